@@ -1,0 +1,87 @@
+// Package divisor holds the games whose moves depend on a heap's divisors.
+package divisor
+
+import (
+	"context"
+	"iter"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/primes"
+)
+
+// Towers is the tower game: a move breaks a tower of height X into Y > 1 towers
+// of height Z, with Y x Z = X. A tower's value is its number of odd prime
+// factors, with repeats, plus 1 if its height is even; docs/towers.md has the proof.
+type Towers struct{}
+
+func (Towers) String() string { return "towers" }
+
+// Options yields the ways to break a tower, lowest pieces first.
+func (Towers) Options(_ context.Context, height uint64) iter.Seq2[engine.Option, error] {
+	return func(yield func(engine.Option, error) bool) {
+		option := make(engine.Option, 1)
+		divisors := primes.Divisors(height)
+		for _, size := range divisors[:len(divisors)-1] {
+			option[0] = engine.Pile{Size: size, Count: height / size}
+			if !yield(option, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Values is the closed form.
+func (Towers) Values(_ context.Context, heights, out []uint64) error {
+	primes.CountFactors(heights, out, primes.TwosOnce)
+	return nil
+}
+
+// NewSieve is the closed form over consecutive heights.
+func (Towers) NewSieve(from, to uint64) engine.Sieve {
+	return primes.NewSieve(from, to, primes.TwosOnce)
+}
+
+// OptionsTo takes the pieces' values from the tower's own factors, so it factors only once.
+func (t Towers) OptionsTo(ctx context.Context, e *engine.Evaluator, height, value uint64) iter.Seq2[engine.Option, error] {
+	return func(yield func(engine.Option, error) bool) {
+		// No move raises a tower's value, so most towers of a position need no factoring.
+		own, err := e.Value(ctx, height)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		if value >= own {
+			return
+		}
+		factors := primes.Factor(height)
+		for option := range t.Options(ctx, height) {
+			if pieces := option[0]; pieces.Count%2*valueAmong(pieces.Size, factors) == value && !yield(option, nil) {
+				return
+			}
+		}
+	}
+}
+
+// valueAmong returns the value of a height that divides the product of factors.
+func valueAmong(height uint64, factors []uint64) uint64 {
+	value := ^height & 1
+	for _, p := range factors {
+		if p != 2 && height%p == 0 {
+			height /= p
+			value++
+		}
+	}
+	return value
+}
+
+// IsOption reports whether the pieces are equal, at least two, and make up the tower.
+func (Towers) IsOption(_ context.Context, height uint64, option engine.Option) (bool, error) {
+	if len(option) != 1 {
+		return false, nil
+	}
+	pieces := option[0]
+	return pieces.Count > 1 && height%pieces.Size == 0 && height/pieces.Size == pieces.Count, nil
+}
+
+// NimLike holds by the proof in docs/misere.md.
+func (Towers) NimLike() (string, bool) { return "every tower is tame", true }

@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"context"
+	"iter"
+)
+
+const blockLength = 1 << 12
+
+// A Block is the values of consecutive heaps, starting at From.
+type Block struct {
+	From   uint64
+	Values []uint64
+}
+
+// Blocks yields the values of the heaps from..to in order, where from <= to. A
+// block is valid only until the next one.
+func (e *Evaluator) Blocks(ctx context.Context, from, to uint64) iter.Seq2[Block, error] {
+	_, hasFormula := Fast[Formula](e)
+	if _, hasTable := Fast[Tabulator](e); hasFormula || !hasTable && e.journal == nil {
+		return e.computedBlocks(ctx, from, to)
+	}
+	return func(yield func(Block, error) bool) {
+		if err := e.reachRange(ctx, to); err != nil {
+			yield(Block{}, err)
+			return
+		}
+		e.filledBlocks(ctx, from, to, e.fillReached)(yield)
+	}
+}
+
+func (e *Evaluator) fillReached(_ context.Context, from uint64, out []uint64) error {
+	if from+uint64(len(out)-1) < e.table.Len() {
+		e.table.Read(from, out)
+		return nil
+	}
+	for i := range out {
+		var err error
+		if out[i], err = e.reached(from + uint64(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// computedBlocks yields values that need no table: by a sieve, a formula or the definition.
+func (e *Evaluator) computedBlocks(ctx context.Context, from, to uint64) iter.Seq2[Block, error] {
+	if siever, ok := Fast[Siever](e); ok {
+		return e.sievedBlocks(ctx, siever, from, to)
+	}
+	formula, ok := Fast[Formula](e)
+	if !ok {
+		return e.filledBlocks(ctx, from, to, e.memo.fill)
+	}
+	return e.filledBlocks(ctx, from, to, func(ctx context.Context, from uint64, out []uint64) error {
+		for i := range out {
+			out[i] = from + uint64(i)
+		}
+		return e.formulaValues(ctx, formula, out, out)
+	})
+}
+
+// A filler sets out[i] to the value of heap from+i.
+type filler func(ctx context.Context, from uint64, out []uint64) error
+
+func (e *Evaluator) filledBlocks(ctx context.Context, from, to uint64, fill filler) iter.Seq2[Block, error] {
+	return func(yield func(Block, error) bool) {
+		buffer := make([]uint64, min(to-from, blockLength-1)+1)
+		for start, length := range windows(from, to, blockLength) {
+			err := context.Cause(ctx)
+			if err == nil {
+				err = fill(ctx, start, buffer[:length])
+			}
+			if err != nil {
+				yield(Block{}, err)
+				return
+			}
+			e.reportRange(from, to, start+length-1)
+			if !yield(Block{From: start, Values: buffer[:length]}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// reportRange reports that work on the heaps from..to has got to the heap at.
+func (e *Evaluator) reportRange(from, to, at uint64) {
+	e.config.Progress(Progress{Game: e.game, Done: at - from, Total: to - from})
+}
+
+// windows cuts from..to into pieces of at most size heaps, and yields the start and length of each.
+func windows(from, to, size uint64) iter.Seq2[uint64, uint64] {
+	return func(yield func(start, length uint64) bool) {
+		start := from
+		for ; to-start >= size; start += size {
+			if !yield(start, size) {
+				return
+			}
+		}
+		yield(start, to-start+1)
+	}
+}

@@ -1,0 +1,112 @@
+package oracle
+
+import (
+	"context"
+	"iter"
+	"math/big"
+	"slices"
+	"testing"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// CheckGame compares all that an Evaluator says of the heaps 0..last, by
+// whichever faster ways the game offers, with the game's listed options.
+func CheckGame(t testing.TB, game engine.Game, last uint64) {
+	t.Helper()
+	c := comparison{TB: t, ctx: t.Context(), e: engine.NewEvaluator(game, engine.Config{}), values: Values(t, game, last)}
+	for heap := range last + 1 {
+		c.heap(heap)
+	}
+	for _, from := range []uint64{0, min(1, last), last / 3, last} {
+		c.heapRange(from, last)
+	}
+}
+
+type comparison struct {
+	testing.TB
+	ctx    context.Context
+	e      *engine.Evaluator
+	values []uint64
+}
+
+func (c comparison) heap(heap uint64) {
+	game := c.e.Game()
+	if got, err := c.e.Value(c.ctx, heap); err != nil || got != c.values[heap] {
+		c.Fatalf("%s: value of %d is %d, %v; want %d", game, heap, got, err, c.values[heap])
+	}
+	options := Options(c, game, heap)
+	byValue := map[uint64][]string{}
+	listed := map[string]bool{}
+	most := c.values[heap]
+	for _, option := range options {
+		if normal, _ := engine.Normalize(slices.Clone(option)); !slices.Equal(normal, option) || listed[option.String()] {
+			c.Fatalf("%s: option %v of %d is repeated or not in normal form", game, option, heap)
+		}
+		value := OptionValue(c.values, option)
+		listed[option.String()], most = true, max(most, value)
+		byValue[value] = append(byValue[value], option.String())
+	}
+	if count, err := c.e.CountOptions(c.ctx, heap); err != nil || !is(count, len(options)) {
+		c.Fatalf("%s: %d has %v options, %v; want %d", game, heap, count, err, len(options))
+	}
+	for value := range most + 2 {
+		want := slices.Sorted(slices.Values(byValue[value]))
+		if got := c.sorted(c.e.OptionsTo(c.ctx, heap, value)); !slices.Equal(got, want) {
+			c.Fatalf("%s: options of %d with value %d are %q; want %q", game, heap, value, got, want)
+		}
+		if count, err := c.e.CountOptionsTo(c.ctx, heap, value); err != nil || !is(count, len(want)) {
+			c.Fatalf("%s: %d has %v options with value %d, %v; want %d", game, heap, count, value, err, len(want))
+		}
+	}
+	// The options of nearby heaps are the likeliest to be let through by mistake.
+	for _, option := range slices.Concat(options, Options(c, game, heap+1), Options(c, game, heap/2), []engine.Option{{}, engine.Leave(nil, heap)}) {
+		if legal, err := c.e.IsOption(c.ctx, heap, option); err != nil || legal != listed[option.String()] {
+			c.Fatalf("%s: %d to %v is legal: %t, %v", game, heap, option, legal, err)
+		}
+	}
+}
+
+func (c comparison) heapRange(from, to uint64) {
+	game, want := c.e.Game(), c.values[from:to+1]
+	var got []uint64
+	for block, err := range c.e.Blocks(c.ctx, from, to) {
+		if err != nil {
+			c.Fatal(err)
+		}
+		got = append(got, block.Values...)
+	}
+	if !slices.Equal(got, want) {
+		c.Fatalf("%s: table of %d..%d is %v; want %v", game, from, to, got, want)
+	}
+	var xor uint64
+	sum, losing := 0, 0
+	for _, value := range want {
+		xor, sum = xor^value, sum+int(value)
+		if value == 0 {
+			losing++
+		}
+	}
+	if got, err := c.e.RunXOR(c.ctx, from, to); err != nil || got != xor {
+		c.Fatalf("%s: XOR of %d..%d is %d, %v; want %d", game, from, to, got, err, xor)
+	}
+	largest := slices.Max(want)
+	s, err := c.e.Summary(c.ctx, from, to)
+	if err != nil || !is(s.Sum, sum) || !is(s.Losing, losing) || s.Max != largest || s.MaxAt != from+uint64(slices.Index(want, largest)) {
+		c.Fatalf("%s: summary of %d..%d is %+v, %v; the values are %v", game, from, to, s, err, want)
+	}
+}
+
+func (c comparison) sorted(options iter.Seq2[engine.Option, error]) []string {
+	var texts []string
+	for option, err := range options {
+		if err != nil {
+			c.Fatal(err)
+		}
+		texts = append(texts, option.String())
+	}
+	slices.Sort(texts)
+	return texts
+}
+
+func is(count *big.Int, want int) bool { return count.Cmp(big.NewInt(int64(want))) == 0 }
