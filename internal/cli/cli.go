@@ -1,0 +1,100 @@
+// Package cli is the nimber command: flags in, text out, a file per subcommand.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nimber/nimber/internal/simd"
+)
+
+// An app is one run of the command.
+type app struct {
+	stdin  *os.File
+	stdout *bufio.Writer
+	stderr io.Writer
+	// cleanups run when the subcommand has ended, last first, however it ended.
+	cleanups []func() error
+}
+
+// subcommands holds the constructor that each subcommand's file registers.
+var subcommands []func(*app) *cobra.Command
+
+func register(constructor func(*app) *cobra.Command) { subcommands = append(subcommands, constructor) }
+
+// The groups of subcommands in the help.
+const (
+	groupPositions = "positions"
+	groupGames     = "games"
+	groupExplore   = "explore"
+)
+
+// Main runs the command on the process's standard streams and returns its exit status.
+func Main(args []string) int {
+	a := &app{stdin: os.Stdin, stdout: bufio.NewWriterSize(os.Stdout, 1<<16), stderr: os.Stderr}
+	ctx, stop := withSignals(context.Background())
+	defer stop()
+	root := a.rootCommand()
+	root.SetArgs(shieldNegatives(root, args))
+	err := root.ExecuteContext(ctx)
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		err = a.worse(err, cleanup())
+	}
+	if flushErr := a.stdout.Flush(); err == nil {
+		err = flushErr
+	}
+	return a.exit(err)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "nimber",
+		Short: "Solve impartial heap games exactly",
+		Long: `Nimber solves impartial heap games exactly, by the Sprague-Grundy theorem.
+
+The default game is towers: a move breaks a tower of height X into Y > 1 equal
+towers, and who cannot move loses. Amal moves first, Bimal second.`,
+		Example: `  nimber solve 3 1 2
+  nimber explain 105 12
+  nimber moves -g kayles --limit 3 1e18
+  nimber period -g 0.137`,
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return simd.CheckCap() },
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	root.AddGroup(
+		&cobra.Group{ID: groupPositions, Title: "About a position:"},
+		&cobra.Group{ID: groupGames, Title: "About a game:"},
+		&cobra.Group{ID: groupExplore, Title: "See and play:"},
+	)
+	for _, constructor := range subcommands {
+		root.AddCommand(constructor(a))
+	}
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// note tells the user something beside the results.
+func (a *app) note(message string) { fmt.Fprintln(a.stderr, "nimber: note:", message) }
+
+// onExit runs cleanup when the subcommand has ended.
+func (a *app) onExit(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/nimber/nimber/internal/number"
+)
+
+// sizeValue is a flag that takes a number written like a heap size.
+type sizeValue uint64
+
+func (v *sizeValue) String() string { return strconv.FormatUint(uint64(*v), 10) }
+func (*sizeValue) Type() string     { return "N" }
+
+func (v *sizeValue) Set(text string) error {
+	size, err := number.Parse(text)
+	*v = sizeValue(size)
+	return err
+}
+
+func addSizeFlag(cmd *cobra.Command, size *uint64, name, usage string) {
+	cmd.Flags().Var((*sizeValue)(size), name, usage)
+}
+
+// positiveValue is a sizeValue that refuses 0, so that 0 can stand for "not given".
+type positiveValue struct{ *sizeValue }
+
+func (v positiveValue) Set(text string) error {
+	if err := v.sizeValue.Set(text); err != nil || *v.sizeValue > 0 {
+		return err
+	}
+	return errors.New("must be at least 1")
+}
+
+func addPositiveFlag(cmd *cobra.Command, size *uint64, name, usage string) {
+	cmd.Flags().Var(positiveValue{(*sizeValue)(size)}, name, usage)
+}
+
+// memoryValue is a flag that takes an amount of memory; 0 stands for "not given".
+type memoryValue uint64
+
+func (v *memoryValue) String() string { return strconv.FormatUint(uint64(*v), 10) }
+func (*memoryValue) Type() string     { return "SIZE" }
+
+func (v *memoryValue) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes == 0 || strings.Contains(text, ",") {
+		return errors.New("not an amount of memory, such as 512MB or 8GiB")
+	}
+	*v = memoryValue(bytes)
+	return nil
+}
+
+// choiceValue is a flag that takes one of a few words.
+type choiceValue struct {
+	chosen  *string
+	choices []string
+}
+
+func (v choiceValue) String() string { return *v.chosen }
+func (choiceValue) Type() string     { return "NAME" }
+
+func (v choiceValue) Set(text string) error {
+	if text = strings.ToLower(text); !slices.Contains(v.choices, text) {
+		return fmt.Errorf("must be one of %s", strings.Join(v.choices, ", "))
+	}
+	*v.chosen = text
+	return nil
+}
+
+// addChoiceFlag adds a flag whose default is the first choice.
+func addChoiceFlag(cmd *cobra.Command, chosen *string, name, usage string, choices ...string) {
+	*chosen = choices[0]
+	cmd.Flags().Var(choiceValue{chosen, choices}, name, usage+": "+strings.Join(choices, ", "))
+	completeWith(cmd, name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func completeWith(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {
+	if err := cmd.RegisterFlagCompletionFunc(flag, complete); err != nil {
+		panic(err) // only a flag that was never added, which any test would show
+	}
+}
+
+// namesValue is the --names flag: the first player's name, then the second's.
+type namesValue [2]string
+
+func (v *namesValue) String() string { return v[0] + "," + v[1] }
+func (*namesValue) Type() string     { return "A,B" }
+
+func (v *namesValue) Set(text string) error {
+	names := strings.Split(text, ",")
+	for i := range names {
+		names[i] = strings.TrimSpace(names[i])
+	}
+	if len(names) != 2 || slices.Contains(names, "") || names[0] == names[1] || strings.ContainsAny(text, "\r\n") {
+		return errors.New("must be two different names with a comma between them, such as Alice,Bob")
+	}
+	*v = namesValue(names)
+	return nil
+}
+
+func (v *namesValue) add(cmd *cobra.Command) {
+	*v = namesValue{"Amal", "Bimal"}
+	cmd.Flags().Var(v, "names", "the players' names, the first to move first")
+}
+
+// winner returns the name of the player who wins.
+func (v *namesValue) winner(firstWins bool) string {
+	if firstWins {
+		return v[0]
+	}
+	return v[1]
+}
+
+// rangeFlags are --from and --to, which include both ends.
+type rangeFlags struct{ from, to uint64 }
+
+func (r *rangeFlags) add(cmd *cobra.Command) {
+	addSizeFlag(cmd, &r.from, "from", "the first heap (default 0)")
+	addSizeFlag(cmd, &r.to, "to", "the last heap (required)")
+}
+
+func (r *rangeFlags) check(cmd *cobra.Command) error {
+	if !cmd.Flags().Changed("to") {
+		return fmt.Errorf("%s needs the last heap: add --to N, such as --to 100", cmd.Name())
+	}
+	if r.from > r.to {
+		return fmt.Errorf("--from %d is past --to %d", r.from, r.to)
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nimber/nimber/internal/solver"
+)
+
+func init() { register(solveCommand) }
+
+func solveCommand(a *app) *cobra.Command {
+	var (
+		flags     questionFlags
+		positions positionFlags
+		names     namesValue
+	)
+	cmd := &cobra.Command{
+		Use:     "solve [HEAP...]",
+		GroupID: groupPositions,
+		Short:   "Name the winner of each position",
+		Long: `Solve prints the winner's name, a line for each position. Heaps come from the
+arguments, else from --file, else from standard input.`,
+		Example: `  nimber solve 3 1 2
+  nimber solve 1000000x12 2^61-1 1..1e6
+  nimber solve 105 11@kayles 4@nim
+  echo '[3,1,2] [4,6]' | nimber solve --json
+  nimber solve --layout judge --names 1,2 < input.txt`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			q, err := flags.start(a, cmd)
+			if err != nil {
+				return err
+			}
+			emit, err := winnerPrinter(q, names, flags.json)
+			if err != nil {
+				return err
+			}
+			tally := flushingTally{q.solver.NewTally(q.ctx, q.game, emit), a}
+			// The answers before a bad position stand.
+			err = positions.read(q, args, tally)
+			return cmp.Or(tally.Flush(), err)
+		},
+	}
+	flags.add(cmd)
+	flags.addJSON(cmd)
+	flags.work.addMisere(cmd)
+	positions.add(cmd)
+	names.add(cmd)
+	return cmd
+}
+
+// flushingTally passes its answers on to whoever reads standard output.
+type flushingTally struct {
+	solver.Tally
+	app *app
+}
+
+func (t flushingTally) Flush() error { return cmp.Or(t.Tally.Flush(), t.app.stdout.Flush()) }
+
+// winnerPrinter prepares both players' lines, since millions of them may be printed.
+func winnerPrinter(q *question, names namesValue, asJSON bool) (func(solver.Outcome) error, error) {
+	starts, end := names, "\n"
+	if asJSON {
+		end = "}\n"
+		for i, winner := range []string{"first", "second"} {
+			name, err := json.Marshal(names[i])
+			if err != nil {
+				return nil, err
+			}
+			starts[i] = `{"winner":"` + winner + `","name":` + string(name)
+		}
+	}
+	withValue := asJSON && !q.solver.Config().Misere
+	return func(outcome solver.Outcome) error {
+		line := append(q.stdout.AvailableBuffer(), starts.winner(outcome.FirstWins)...)
+		if withValue {
+			line = strconv.AppendUint(append(line, `,"value":`...), outcome.Value, 10)
+		}
+		_, err := q.stdout.Write(append(line, end...))
+		return err
+	}, nil
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/solver"
+)
+
+const methodDefinition = "definition"
+
+// workFlags say how a subcommand may compute.
+type workFlags struct {
+	method   string
+	threads  uint64
+	memory   memoryValue
+	timeout  time.Duration
+	searchTo uint64
+	misere   bool
+}
+
+func (w *workFlags) add(cmd *cobra.Command) {
+	addChoiceFlag(cmd, &w.method, "method", "how values are found", "auto", methodDefinition)
+	addPositiveFlag(cmd, &w.threads, "threads", "compute on at most N threads (default all)")
+	cmd.Flags().Var(&w.memory, "max-memory", "refuse work that needs more memory, such as 512MB (default half the machine's)")
+	cmd.Flags().DurationVar(&w.timeout, "timeout", 0, "give up after this long, such as 30s or 2h")
+	addPositiveFlag(cmd, &w.searchTo, "search-to", "look this far for a period that reaches larger heaps (default: what takes seconds)")
+}
+
+// addMisere adds --misere, which only some subcommands take.
+func (w *workFlags) addMisere(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&w.misere, "misere", false, "who cannot move wins")
+}
+
+// config returns what the flags ask of a solver.
+func (w *workFlags) config() solver.Config {
+	return solver.Config{Misere: w.misere, Config: engine.Config{
+		Definition: w.method == methodDefinition,
+		Threads:    int(min(w.threads, math.MaxInt32)),
+		Memory:     limit.NewMemory(uint64(w.memory)),
+		SearchTo:   w.searchTo,
+	}}
+}
+
+// context returns the subcommand's context, which --timeout ends too.
+func (w *workFlags) context(a *app, cmd *cobra.Command) (context.Context, error) {
+	if w.timeout < 0 {
+		return nil, errors.New("--timeout must not be negative")
+	}
+	if w.timeout == 0 {
+		return cmd.Context(), nil
+	}
+	ctx, cancel := context.WithTimeoutCause(cmd.Context(), w.timeout,
+		limit.Errorf("the time limit of %s has passed; raise --timeout", w.timeout))
+	a.onExit(func() error {
+		cancel()
+		return nil
+	})
+	return ctx, nil
+}
+
+// start returns the context and the solver that the flags ask for.
+func (w *workFlags) start(a *app, cmd *cobra.Command) (context.Context, *solver.Solver, error) {
+	ctx, err := w.context(a, cmd)
+	if err != nil {
+		return nil, nil, err
+	}
+	config := w.config()
+	config.Progress = a.progress()
+	return ctx, solver.New(config), nil
+}

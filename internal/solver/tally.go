@@ -1,0 +1,114 @@
+package solver
+
+import (
+	"context"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// A Tally solves positions as they stream past. It may hold answers back until Flush.
+type Tally interface {
+	// Heaps adds plain heaps to the open position. It does not keep the slice.
+	Heaps(sizes []uint64) error
+	// Item adds any item to the open position.
+	Item(item engine.Item) error
+	// End closes the open position, which may be empty.
+	End() error
+	// Flush gives out the answers of all closed positions.
+	Flush() error
+}
+
+// tallyBatch is how many heaps, or ends of positions, are gathered before they are evaluated together.
+const tallyBatch = 1 << 15
+
+// normalTally batches heaps across positions, so that many small positions go as fast as one large one.
+type normalTally struct {
+	ctx       context.Context
+	solver    *Solver
+	evaluator *engine.Evaluator
+	emit      func(Outcome) error
+
+	heaps, values []uint64
+	ends          []positionEnd
+	open          uint64 // the XOR of what the open position holds outside heaps
+	carried       uint64 // the XOR of the heaps of the first unanswered position that left the batch
+}
+
+type positionEnd struct {
+	heaps int    // how many of the batch's heaps come before it
+	xor   uint64 // of the position's other items
+}
+
+func (n normalPlay) newTally(ctx context.Context, game engine.Game, emit func(Outcome) error) Tally {
+	return &normalTally{ctx: ctx, solver: n.Solver, evaluator: n.Evaluator(game), emit: emit}
+}
+
+func (t *normalTally) Heaps(sizes []uint64) error {
+	for len(t.heaps)+len(sizes) > tallyBatch {
+		room := tallyBatch - len(t.heaps)
+		t.heaps, sizes = append(t.heaps, sizes[:room]...), sizes[room:]
+		if err := t.Flush(); err != nil {
+			return err
+		}
+	}
+	t.heaps = append(t.heaps, sizes...)
+	return nil
+}
+
+func (t *normalTally) Item(item engine.Item) error {
+	if item.Game == t.evaluator.Game() && item.From == item.To && item.Copies > 0 {
+		// One copy stands for an odd number of them, two for an even number.
+		sizes := [2]uint64{item.From, item.From}
+		return t.Heaps(sizes[:2-item.Copies%2])
+	}
+	xor, err := t.solver.ItemValue(t.ctx, item)
+	t.open ^= xor
+	return err
+}
+
+func (t *normalTally) End() error {
+	t.ends = append(t.ends, positionEnd{heaps: len(t.heaps), xor: t.open})
+	t.open = 0
+	if len(t.ends) < tallyBatch {
+		return nil
+	}
+	return t.Flush()
+}
+
+func (t *normalTally) Flush() error {
+	heaps, ends := t.heaps, t.ends
+	t.heaps, t.ends = heaps[:0], ends[:0]
+	if cap(t.values) < len(heaps) {
+		t.values = make([]uint64, cap(heaps))
+	}
+	values := t.values[:len(heaps)]
+	// After a failure each position is tried alone, so that those before the bad one are answered.
+	failed := t.evaluator.Values(t.ctx, heaps, values) != nil
+	start := 0
+	carry := func(end int) error {
+		if failed {
+			if err := t.evaluator.Values(t.ctx, heaps[start:end], values[start:end]); err != nil {
+				return err
+			}
+		}
+		xor := t.carried
+		for _, value := range values[start:end] {
+			xor ^= value
+		}
+		t.carried, start = xor, end
+		return nil
+	}
+	for _, end := range ends {
+		if err := carry(end.heaps); err != nil {
+			return err
+		}
+		if err := t.emit(normalOutcome(t.carried ^ end.xor)); err != nil {
+			return err
+		}
+		t.carried = 0
+	}
+	if err := carry(len(heaps)); err != nil {
+		return err
+	}
+	return context.Cause(t.ctx)
+}
