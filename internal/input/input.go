@@ -40,12 +40,12 @@ func Read(text io.Reader, options Options, sink Sink) error {
 	if err != nil {
 		return err
 	}
-	for _, word := range strings.FieldsFunc(string(all), func(r rune) bool { return strings.ContainsRune(" \n[],", r) }) {
-		size, err := number.Parse(word)
+	for _, word := range words(string(all)) {
+		item, err := parseItem(word, options)
 		if err != nil {
 			return fmt.Errorf("%q: %w", word, err)
 		}
-		if err := sink.Item(engine.Heap(options.Game, size)); err != nil {
+		if err := sink.Item(item); err != nil {
 			return err
 		}
 	}
@@ -92,3 +92,41 @@ func (c *Collector) End() error {
 
 // Flush implements Sink.
 func (c *Collector) Flush() error { return nil }
+
+func words(text string) (all []string) {
+	for field := range strings.FieldsSeq(text) {
+		sizes, game, named := strings.Cut(field, "@")
+		all = append(all, strings.FieldsFunc(sizes, func(r rune) bool { return strings.ContainsRune("[],", r) })...)
+		if named && len(all) > 0 {
+			all[len(all)-1] += "@" + game
+		}
+	}
+	return all
+}
+
+func parseItem(word string, options Options) (item engine.Item, err error) {
+	item = engine.Heap(options.Game, 0)
+	word, game, named := strings.Cut(word, "@")
+	if named {
+		if item.Game, err = options.ParseGame(game); err != nil {
+			return item, err
+		}
+	}
+	if count, size, ok := strings.Cut(word, "x"); ok {
+		if item.Copies, err = number.Parse(count); err != nil {
+			return item, err
+		}
+		word = size
+	}
+	from, to, run := strings.Cut(word, "..")
+	if !run {
+		to = from
+	}
+	if item.From, err = number.Parse(from); err != nil {
+		return item, err
+	}
+	if item.To, err = number.Parse(to); err == nil && item.To < item.From {
+		err = fmt.Errorf("a run goes upward: write %s..%s", to, from)
+	}
+	return item, err
+}

@@ -3,14 +3,182 @@ package number
 
 import (
 	"errors"
+	"fmt"
+	"math/big"
 	"strconv"
+	"strings"
+)
+
+// The limits keep the arithmetic small, whatever the text.
+const (
+	// MaxLength is the most bytes that a size may be written in.
+	MaxLength = 100
+	// MaxExponent is the largest exponent after e, ^ or **.
+	MaxExponent = 100
+)
+
+// ErrNotNumber is the error for text that is no spelling of any number.
+var ErrNotNumber = errors.New("not a number; write a size like 12, 1_000, 1e9 or 2^61-1")
+
+var (
+	errLength      = fmt.Errorf("a number may be at most %d characters long", MaxLength)
+	errExponent    = fmt.Errorf("an exponent may be at most %d", MaxExponent)
+	errNegative    = errors.New("a size cannot be negative")
+	errPlus        = errors.New("a size takes no plus sign; write a sum without spaces, like 10^9+7")
+	errFraction    = errors.New("a size must be a whole number")
+	errLarge       = errors.New("too large: the largest size is 2^64-1 = 18446744073709551615")
+	errBase        = errors.New("only decimal numbers are read, not hexadecimal, octal or binary ones")
+	errLeadingZero = errors.New("a leading zero may be part of a number with thousands separators; write 1000 or 1_000, and 7 for 007")
+	errComma       = errors.New("a number takes no commas; write 1000 or 1_000")
+	errThousands   = errors.New("the point may be a thousands separator; write 1000 or 1_000 for a thousand, and 1 for one")
+	errRounded     = errors.New("a spreadsheet may have rounded this number; write all its digits (format the cell as text), or drop the + if it is exact")
 )
 
 // Parse reads a size from 0 to 2^64-1. The error says what is wrong, without repeating the text.
+//
+// A size is a decimal (12, 1_000, 12.0, 1.5e9) or a power (10^18, 10**18). A power
+// or a decimal with an exponent may be followed by + or - and one more such term.
 func Parse(text string) (uint64, error) {
-	n, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		return 0, errors.New("not a whole number from 0 to 2^64-1")
+	if len(text) > MaxLength {
+		return 0, errLength
 	}
-	return n, nil
+	if n, err := strconv.ParseUint(text, 10, 64); err == nil && (text[0] != '0' || len(text) == 1) {
+		return n, nil
+	}
+	switch {
+	case len(text) > 2 && text[0] == '0' && strings.ContainsRune("xXoObB", rune(text[1])):
+		return 0, errBase
+	case len(text) > 1 && text[0] == '-' && (isDigit(text[1]) || text[1] == '.'):
+		return 0, errNegative
+	case len(text) > 1 && text[0] == '+' && isDigit(text[1]):
+		return 0, errPlus
+	}
+	p := parser{rest: text}
+	n := p.sum()
+	switch {
+	case strings.HasPrefix(p.rest, ","):
+		return 0, errComma
+	case p.rest != "":
+		return 0, ErrNotNumber
+	case p.err != nil:
+		return 0, p.err
+	case n.Sign() < 0:
+		return 0, errNegative
+	case !n.IsUint64():
+		return 0, errLarge
+	}
+	return n.Uint64(), nil
 }
+
+// A parser keeps its first error and reads on, since text that is no number at all should be called that.
+type parser struct {
+	rest string
+	err  error
+}
+
+func (p *parser) fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+func (p *parser) take(prefix string) (found bool) {
+	p.rest, found = strings.CutPrefix(p.rest, prefix)
+	return found
+}
+
+func (p *parser) sum() *big.Int {
+	n, raised := p.term()
+	// Plain 1-5 is more likely meant as a range than as a difference.
+	switch {
+	case raised && p.take("+"):
+		offset, _ := p.term()
+		n.Add(n, offset)
+	case raised && p.take("-"):
+		offset, _ := p.term()
+		n.Sub(n, offset)
+	}
+	return n
+}
+
+// term reads a decimal or a power, and reports whether it has an exponent.
+func (p *parser) term() (n *big.Int, raised bool) {
+	whole, fraction := p.digits(), ""
+	if p.take(".") {
+		fraction = p.needDigits()
+	} else if whole == "" {
+		p.fail(ErrNotNumber)
+	}
+	if len(whole) > 1 && whole[0] == '0' {
+		p.fail(errLeadingZero)
+	}
+	n, _ = new(big.Int).SetString("0"+whole+fraction, 10)
+	if fraction == "" && (p.take("^") || p.take("**")) {
+		if p.take("-") {
+			p.fail(errFraction)
+		}
+		return n.Exp(n, big.NewInt(int64(p.exponent())), nil), true
+	}
+	capital := p.take("E")
+	if !capital && !p.take("e") {
+		if len(fraction) == 3 && whole != "0" {
+			p.fail(errThousands)
+		}
+		return p.shift(n, -len(fraction)), false
+	}
+	plus := p.take("+")
+	sign := 1
+	if !plus && p.take("-") {
+		sign = -1
+	}
+	places := sign*p.exponent() - len(fraction)
+	n = p.shift(n, places)
+	// NumPy saves 105 as 1.050000000000000000e+02, which shows every digit and is exact as a float.
+	const floatBits = 53
+	if plus && fraction != "" && (capital || places > 0 || n.BitLen() > floatBits) {
+		p.fail(errRounded)
+	}
+	return n, true
+}
+
+// shift multiplies n by 10^places, which must leave a whole number.
+func (p *parser) shift(n *big.Int, places int) *big.Int {
+	scale := big.NewInt(10)
+	scale.Exp(scale, big.NewInt(int64(max(places, -places))), nil)
+	if places >= 0 {
+		return n.Mul(n, scale)
+	}
+	if _, left := n.QuoRem(n, scale, new(big.Int)); left.Sign() != 0 {
+		p.fail(errFraction)
+	}
+	return n
+}
+
+func (p *parser) exponent() int {
+	n, err := strconv.Atoi(p.needDigits())
+	if err != nil || n > MaxExponent {
+		p.fail(errExponent)
+		return 0
+	}
+	return n
+}
+
+func (p *parser) needDigits() string {
+	digits := p.digits()
+	if digits == "" {
+		p.fail(ErrNotNumber)
+	}
+	return digits
+}
+
+// digits reads digits with single underscores between them, and returns the digits alone.
+func (p *parser) digits() string {
+	text, end := p.rest, 0
+	for end < len(text) && (isDigit(text[end]) || text[end] == '_' && end > 0 && end+1 < len(text) && isDigit(text[end+1])) {
+		end++
+	}
+	p.rest = text[end:]
+	return strings.ReplaceAll(text[:end], "_", "")
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
