@@ -1,0 +1,114 @@
+package takebreak
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// shapes is a set of the three ways in which the sizes of some heaps can relate.
+type shapes uint8
+
+const (
+	equal    shapes = 1 << iota // all of one size
+	distinct                    // all of different sizes
+	mixed                       // neither, which takes three heaps
+
+	unequal  = distinct | mixed
+	anyShape = equal | unequal
+)
+
+// A modifier is a sign that narrows the shapes of a digit or a count.
+type modifier struct {
+	sign   string
+	shapes shapes
+}
+
+var modifiers = [...]modifier{{"", anyShape}, {"!", distinct}, {"?", unequal}, {"=", equal}}
+
+// of returns the one way to write the set for that many heaps, where fewer than three shapes differ.
+func (s shapes) of(count int) shapes {
+	switch {
+	case count < 2 && s != 0:
+		return anyShape
+	case count == 2 && s&distinct != 0:
+		return s | unequal
+	}
+	return s
+}
+
+// A digit holds the shapes that a move may leave, by the number of heaps. The
+// last entry stands for every greater number too.
+type digit [maxCount + 2]shapes
+
+const manyHeaps = maxCount + 1
+
+func (d digit) narrowed(to shapes) digit {
+	for count := range d {
+		d[count] &= to.of(count)
+	}
+	return d
+}
+
+// plain returns the digit without its modifiers.
+func (d digit) plain() digit {
+	for count, s := range d {
+		if s != 0 {
+			d[count] = anyShape
+		}
+	}
+	return d
+}
+
+const digitSigns = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+func (d digit) String() string {
+	plain := d.plain()
+	for _, m := range modifiers {
+		if plain.narrowed(m.shapes) == d {
+			return plain.shortest() + m.sign
+		}
+	}
+	return d.list()
+}
+
+// shortest spells a digit that has no modifiers.
+func (d digit) shortest() string {
+	if !slices.Contains(d[:], 0) {
+		return "*"
+	}
+	value := 0
+	for count, s := range d {
+		if s != 0 {
+			value |= 1 << min(count, 6)
+		}
+	}
+	if value < len(digitSigns) {
+		return digitSigns[value : value+1]
+	}
+	return d.list()
+}
+
+func (d digit) list() string {
+	rest, restFrom := d[manyHeaps], manyHeaps
+	for restFrom > 0 && d[restFrom-1] == rest.of(restFrom-1) {
+		restFrom--
+	}
+	var entries []string
+	add := func(text string, count int, s shapes) {
+		for _, m := range modifiers {
+			if s == m.shapes.of(count) {
+				entries = append(entries, text+m.sign)
+				return
+			}
+		}
+		if s != 0 {
+			entries = append(entries, text+"!", text+"=")
+		}
+	}
+	for count, s := range d[:restFrom] {
+		add(strconv.Itoa(count), count, s)
+	}
+	add(strconv.Itoa(restFrom)+"+", manyHeaps, rest)
+	return "{" + strings.Join(entries, ",") + "}"
+}

@@ -1,0 +1,117 @@
+// Package takebreak holds the games of take-and-break codes, such as 0.77 and 4!.0.
+package takebreak
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Game is the game of one code.
+type Game struct {
+	code string
+	// clauses are the kinds of move; no option belongs to two of them.
+	clauses []clause
+	// plain says that the code is finite and has neither modifiers nor unbounded counts.
+	plain bool
+}
+
+// A clause lets a move take an amount and break the rest.
+type clause struct {
+	// The amounts are take, take+stride, take+2*stride and so on; with stride 0, take alone.
+	take, stride uint64
+	split
+}
+
+// A split breaks some tokens into fewest to most heaps. Its shape is equal,
+// unequal or distinct. No heap and one heap count as equal, and have splits of their own.
+type split struct {
+	fewest, most uint64
+	shape        shapes
+}
+
+const unbounded = math.MaxUint64
+
+// takes reports whether the clause lets a move take the amount.
+func (c clause) takes(amount uint64) bool {
+	return amount == c.take || c.stride > 0 && amount > c.take && (amount-c.take)%c.stride == 0
+}
+
+func newGame(digits, repeating []digit) *Game {
+	digits, repeating = shortestForm(digits, repeating)
+	g := &Game{code: spell(digits, repeating), plain: len(repeating) == 0}
+	for take, d := range slices.Concat(digits, repeating) {
+		c := clause{take: uint64(take)}
+		if take >= len(digits) {
+			c.stride = uint64(len(repeating))
+		}
+		for _, c.split = range d.splits() {
+			g.clauses = append(g.clauses, c)
+		}
+		g.plain = g.plain && d == d.plain() && d[manyHeaps] == 0
+	}
+	return g
+}
+
+// shortestForm drops the digits that the repeating ones imply. The first digit stays.
+func shortestForm(digits, repeating []digit) (_, _ []digit) {
+	if len(repeating) == 0 {
+		repeating = []digit{{}}
+	}
+	for n := 1; n < len(repeating); n++ {
+		if len(repeating)%n == 0 && slices.Equal(repeating[n:], repeating[:len(repeating)-n]) {
+			repeating = repeating[:n]
+		}
+	}
+	for last := len(repeating) - 1; len(digits) > 1 && digits[len(digits)-1] == repeating[last]; {
+		digits, repeating = digits[:len(digits)-1], slices.Concat(repeating[last:], repeating[:last])
+	}
+	if slices.Equal(repeating, []digit{{}}) {
+		return digits, nil
+	}
+	return digits, repeating
+}
+
+func spell(digits, repeating []digit) string {
+	join := func(digits []digit) string {
+		var text strings.Builder
+		for _, d := range digits {
+			text.WriteString(d.String())
+		}
+		return text.String()
+	}
+	code := digits[0].String() + "." + join(digits[1:])
+	if len(repeating) > 0 {
+		return code + "[" + join(repeating) + "]"
+	}
+	if len(digits) == 1 {
+		return code + "0"
+	}
+	return code
+}
+
+// splits returns what the digit allows, the fewest heaps first.
+func (d digit) splits() []split {
+	var splits []split
+	// The counts from 3 on that share the last entry's shapes make one unbounded split.
+	restFrom := manyHeaps
+	for restFrom > 3 && d[restFrom-1] == d[manyHeaps] {
+		restFrom--
+	}
+	for count, allowed := range d[:restFrom+1] {
+		fewest, most := uint64(count), uint64(count)
+		if count == restFrom {
+			most = unbounded
+		}
+		if count >= 2 && allowed&unequal != 0 {
+			splits = append(splits, split{fewest, most, allowed & unequal})
+		}
+		if allowed&equal != 0 {
+			splits = append(splits, split{fewest, most, equal})
+		}
+	}
+	return splits
+}
+
+// String returns the code in its shortest form, with letters in upper case.
+func (g *Game) String() string { return g.code }

@@ -1,0 +1,197 @@
+package takebreak
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+)
+
+// layers hold, for one shape, the XORs that the partitions of each number of
+// tokens reach. Layer k is of the partitions into k heaps; if open is set, the
+// top layer is of that many heaps or more.
+type layers struct {
+	sets [][]valueSet // by layer, then by tokens
+	open bool
+}
+
+// addTo adds the XORs of the split's partitions of the tokens to a set.
+func (l *layers) addTo(set valueSet, s split, tokens uint64) {
+	for count := s.fewest; count <= min(s.most, uint64(len(l.sets)-1)); count++ {
+		set.addAll(l.sets[count][tokens])
+	}
+}
+
+// splitValues knows the XORs that splits into unequal and into distinct heaps reach.
+type splitValues struct {
+	account           *account
+	unequal, distinct layers
+	// values holds the heaps learnt so far. Splits of up to len(values) tokens are known.
+	values []uint64
+	words  int
+	// byLowBits gathers sets by the low six bits of what they are XORed with, since
+	// those bits are costly to apply: they move bits within words.
+	byLowBits valueSet
+	// work counts the words that were combined.
+	work uint64
+}
+
+// newSplitValues returns nil if no clause leaves heaps of different sizes.
+func newSplitValues(clauses []clause, a *account) *splitValues {
+	v := &splitValues{account: a, words: 1}
+	v.unequal.plan(clauses, unequal)
+	v.distinct.plan(clauses, distinct)
+	if v.unequal.sets == nil && v.distinct.sets == nil {
+		return nil
+	}
+	return v
+}
+
+// plan makes the layers that the clauses of one shape read.
+func (l *layers) plan(clauses []clause, shape shapes) {
+	var top, openFrom uint64
+	for _, c := range clauses {
+		switch {
+		case c.shape != shape:
+		case c.most == unbounded:
+			openFrom = max(openFrom, c.fewest)
+		default:
+			top = max(top, c.most)
+		}
+	}
+	if l.open = openFrom > 0; l.open {
+		top = max(top+1, openFrom)
+	}
+	if top > 0 {
+		l.sets = make([][]valueSet, top+1)
+	}
+}
+
+func (v *splitValues) layers(shape shapes) *layers {
+	if shape == distinct {
+		return &v.distinct
+	}
+	return &v.unequal
+}
+
+// learn takes in the value of the next heap. After an error v is of no more use.
+func (v *splitValues) learn(ctx context.Context, value uint64) error {
+	if err := v.account.reserve(16); err != nil {
+		return err
+	}
+	v.values, v.words = append(v.values, value), max(v.words, wordsFor(value))
+	if err := v.growUnequal(); err != nil {
+		return err
+	}
+	return v.growDistinct(ctx)
+}
+
+// growUnequal adds the partitions of len(values) tokens. Three or more heaps that
+// are not all equal stay so without the second smallest, and any heap may be added to such heaps.
+func (v *splitValues) growUnequal() error {
+	l, tokens := &v.unequal, len(v.values)
+	for count := 2; count < len(l.sets); count++ {
+		var set valueSet
+		if err := v.account.reserve(sliceBytes); err != nil {
+			return err
+		}
+		if err := v.account.widen(&set, v.words); err != nil {
+			return err
+		}
+		if tokens == 1 {
+			l.sets[count] = []valueSet{nil}
+		}
+		if count == 2 {
+			v.addPairs(set, tokens)
+		} else if err := v.account.widen(&v.byLowBits, 64*v.words); err != nil {
+			return err
+		} else {
+			v.addOneMore(set, l.sets[count-1], tokens, tokens/(count-1))
+		}
+		if l.open && count == len(l.sets)-1 {
+			v.addOneMore(set, l.sets[count], tokens, tokens/count)
+		}
+		l.sets[count] = append(l.sets[count], set)
+	}
+	return nil
+}
+
+func (v *splitValues) addPairs(set valueSet, tokens int) {
+	for a, b := 1, tokens-1; a < b; a, b = a+1, b-1 {
+		set.add(v.values[a] ^ v.values[b])
+	}
+	v.work += uint64(tokens)
+}
+
+// addOneMore adds the XORs of a heap of up to largest tokens with the layer's partitions of the other tokens.
+func (v *splitValues) addOneMore(set valueSet, layer []valueSet, tokens, largest int) {
+	var used uint64
+	for size := 1; size <= largest; size++ {
+		value := v.values[size]
+		used |= 1 << (value % 64)
+		gathered, high := v.byLowBits[int(value%64)*v.words:][:v.words], int(value/64)
+		for i, word := range layer[tokens-size] {
+			gathered[i^high] |= word
+		}
+	}
+	v.work += uint64(largest*(v.words+4) + 8*v.words*bits.OnesCount64(used))
+	for ; used != 0; used &= used - 1 {
+		low := bits.TrailingZeros64(used)
+		gathered := v.byLowBits[low*v.words:][:v.words]
+		set.addXORed(gathered, uint64(low))
+		clear(gathered)
+	}
+}
+
+// growDistinct is a knapsack that takes each size once. It works ahead up to a
+// horizon, and starts again with a farther one when the heaps get there.
+func (v *splitValues) growDistinct(ctx context.Context) error {
+	l, tokens := &v.distinct, len(v.values)
+	if l.sets == nil {
+		return nil
+	}
+	first := max(1, tokens-1)
+	if horizon := len(l.sets[0]); tokens >= horizon {
+		first = 1
+		more := max(32, horizon/2)
+		if err := v.account.reserve(uint64(sliceBytes * more * len(l.sets))); err != nil {
+			return err
+		}
+		for count, layer := range l.sets {
+			for _, set := range layer {
+				clear(set)
+			}
+			l.sets[count] = slices.Concat(layer, make([]valueSet, more))
+		}
+		l.sets[0][0] = valueSet{1}
+	}
+	for size := first; size < tokens; size++ {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err := v.pack(size); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pack lets the distinct partitions use one more size.
+func (v *splitValues) pack(size int) error {
+	l := &v.distinct
+	top := len(l.sets) - 1
+	for tokens := len(l.sets[0]) - 1; tokens >= size; tokens-- {
+		for count, layer := range l.sets {
+			without := layer[tokens-size]
+			if without == nil || count == top && !l.open {
+				continue
+			}
+			with := &l.sets[min(count+1, top)][tokens]
+			if err := v.account.widen(with, v.words); err != nil {
+				return err
+			}
+			with.addXORed(without, v.values[size])
+			v.work += uint64(6*len(without) + 8)
+		}
+	}
+	return nil
+}
