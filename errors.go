@@ -1,0 +1,57 @@
+package nimber
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
+)
+
+var (
+	// ErrInvalid matches the error of a question that is not well formed: an
+	// unknown game, the zero Game, a range that runs backwards, an illegal move.
+	ErrInvalid = errors.New("invalid argument")
+
+	// ErrOutOfReach matches the refusal of a well-formed question that is past a
+	// limit. The message names the limit.
+	ErrOutOfReach = limit.ErrOutOfReach
+)
+
+// A CycleError reports that a game's rule lets play go on for ever.
+type CycleError struct {
+	Game Game
+	// Heaps is the cycle: each heap has a move that leaves the next, and the last is the first again.
+	Heaps []uint64
+}
+
+// Error names the game and the cycle.
+func (c *CycleError) Error() string {
+	return (&engine.CycleError{Game: engine.Handle(c.Game).Game(), Heaps: c.Heaps}).Error()
+}
+
+func invalidf(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+}
+
+// publicError turns an error from inside, or nil, into one in this package's terms.
+func publicError(err error) error {
+	if cycle, ok := errors.AsType[*engine.CycleError](err); ok {
+		return &CycleError{Game: publicGame(cycle.Game), Heaps: slices.Clone(cycle.Heaps)}
+	}
+	if errors.Is(err, ErrOutOfReach) {
+		return refusal{err}
+	}
+	return err
+}
+
+// A refusal names the field of Options where the command would name its flag.
+type refusal struct{ cause error }
+
+func (r refusal) Unwrap() error { return r.cause }
+
+func (r refusal) Error() string {
+	return strings.NewReplacer("--max-memory", "Options.MaxMemory", "--search-to", "Options.SearchTo").Replace(r.cause.Error())
+}

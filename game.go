@@ -1,0 +1,63 @@
+// Package nimber solves impartial heap games exactly, by the Sprague-Grundy theorem.
+//
+// A position is a list of heaps, each a number from 0 to 2^64-1. A move changes
+// one heap as its [Game] allows, and who cannot move loses. [Solve] names the
+// winner of one position. A [Solver] also finds moves, tables and periods, and
+// keeps what it computes for later questions.
+//
+// An answer is exact, or it is refused with [ErrOutOfReach]. Long work ends with
+// its context, and then returns the context's cause.
+package nimber
+
+import (
+	"fmt"
+
+	"github.com/nimber/nimber/internal/catalog"
+	"github.com/nimber/nimber/internal/divisor"
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// A Game says which moves a heap has. Solvers on many goroutines may share one.
+// The zero Game is no game: a question about it gets [ErrInvalid].
+type Game engine.Handle
+
+// Towers returns the tower game: a move breaks a tower of height X into Y > 1
+// towers of height Z, with Y x Z = X.
+func Towers() Game { return publicGame(divisor.Towers{}) }
+
+// ParseGame returns a built-in game, by a name such as "kayles", a code such as
+// "0.137", or a set such as "subtract:1,3,4". It never opens a file. Its errors match [ErrInvalid].
+func ParseGame(text string) (Game, error) {
+	game, err := catalog.Parse(text)
+	if err != nil {
+		return Game{}, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	return publicGame(game), nil
+}
+
+// String returns the game's canonical spelling. ParseGame reads that of a built-in game.
+func (g Game) String() string {
+	game, err := g.internal()
+	if err != nil {
+		return "<no game>"
+	}
+	return game.String()
+}
+
+func publicGame(game engine.Game) Game { return Game(engine.Hide(game)) }
+
+func (g Game) internal() (engine.Game, error) {
+	game := engine.Handle(g).Game()
+	if game == nil {
+		return nil, invalidf("the zero Game is no game; get one from Towers, ParseGame or Define")
+	}
+	return game, nil
+}
+
+// internalRange is internal for a question about the heaps from..to.
+func (g Game) internalRange(from, to uint64) (engine.Game, error) {
+	if from > to {
+		return nil, invalidf("the range %d..%d runs backwards", from, to)
+	}
+	return g.internal()
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+func init() { register(movesCommand) }
+
+// movesFlags say which moves are wanted.
+type movesFlags struct {
+	all, count bool
+	limit      uint64
+}
+
+func movesCommand(a *app) *cobra.Command {
+	var (
+		flags     questionFlags
+		positions positionFlags
+		wanted    movesFlags
+	)
+	cmd := &cobra.Command{
+		Use:     "moves [HEAP...]",
+		GroupID: groupPositions,
+		Short:   "List the winning moves of a position",
+		Long: `Moves prints every winning move of one position, a line each, as they are found.
+
+The line "0: 12 to 3x4" says: in item 0 of the position as written, replace a
+heap of 12 by three heaps of 4. A move on copies is listed once, but --count
+counts as if the copies were written out.`,
+		Example: `  nimber moves 105 12
+  nimber moves --all 12
+  nimber moves --count 1000001x12
+  nimber moves -g kayles --limit 3 --json 1e18`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := atMostOneFlag(cmd, "count", "limit"); err != nil {
+				return err
+			}
+			if !cmd.Flags().Changed("limit") {
+				wanted.limit = math.MaxUint64
+			}
+			q, err := flags.start(a, cmd)
+			if err != nil {
+				return err
+			}
+			position, err := positions.readOne(q, args)
+			if err != nil {
+				return err
+			}
+			if wanted.count {
+				return printMoveCount(q, position, wanted, flags.json)
+			}
+			return printMoves(q, position, wanted, flags.json)
+		},
+	}
+	flags.add(cmd)
+	flags.addJSON(cmd)
+	flags.work.addMisere(cmd)
+	positions.add(cmd)
+	cmd.Flags().BoolVar(&wanted.all, "all", false, "take every legal move, not only the winning ones")
+	cmd.Flags().BoolVar(&wanted.count, "count", false, "print only the number of moves")
+	addSizeFlag(cmd, &wanted.limit, "limit", "stop after N moves")
+	return cmd
+}
+
+func printMoveCount(q *question, position engine.Position, wanted movesFlags, asJSON bool) error {
+	countMoves := q.solver.CountWinningMoves
+	if wanted.all {
+		countMoves = q.solver.CountMoves
+	}
+	count, err := countMoves(q.ctx, position)
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		return printJSON(q.app, struct {
+			Count *big.Int `json:"count"`
+		}{count})
+	}
+	_, err = fmt.Fprintln(q.stdout, count)
+	return err
+}
+
+func printMoves(q *question, position engine.Position, wanted movesFlags, asJSON bool) error {
+	if wanted.limit == 0 {
+		return nil
+	}
+	find, kind := q.solver.WinningMoves, "winning"
+	if wanted.all {
+		find, kind = q.solver.Moves, "legal"
+	}
+	format := moveFormat{implied: q.game, asJSON: asJSON}
+	out := stream{out: q.stdout}
+	var line []byte
+	var printed uint64
+	for move, err := range find(q.ctx, position) {
+		if err == nil {
+			line, err = format.append(line[:0], move)
+		}
+		if err == nil {
+			err = out.write(append(line, '\n'))
+		}
+		if printed++; err != nil || printed == wanted.limit {
+			return err
+		}
+	}
+	if printed == 0 && !asJSON {
+		q.note("the position has no " + kind + " move")
+	}
+	return nil
+}
+
+// A moveFormat writes moves without allocating, since there may be millions.
+type moveFormat struct {
+	implied engine.Game
+	asJSON  bool
+	// label is how the game of the last move is written.
+	game  engine.Game
+	label []byte
+}
+
+func (f *moveFormat) append(line []byte, move engine.Move) ([]byte, error) {
+	if move.Game != f.game {
+		if err := f.setGame(move.Game); err != nil {
+			return nil, err
+		}
+	}
+	if !f.asJSON {
+		line = append(strconv.AppendInt(line, int64(move.Index), 10), ": "...)
+		line = append(append(appendValue(line, move.Heap), f.label...), " to"...)
+		if len(move.Into) == 0 {
+			return append(line, " 0"...), nil
+		}
+		for _, pile := range move.Into {
+			if line = append(line, ' '); pile.Count > 1 {
+				line = append(appendValue(line, pile.Count), 'x')
+			}
+			line = appendValue(line, pile.Size)
+		}
+		return line, nil
+	}
+	line = strconv.AppendInt(append(line, `{"index":`...), int64(move.Index), 10)
+	line = append(append(line, `,"game":`...), f.label...)
+	line = append(appendValue(append(line, `,"heap":`...), move.Heap), `,"into":[`...)
+	for i, pile := range move.Into {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		line = appendValue(append(line, `{"size":`...), pile.Size)
+		line = append(appendValue(append(line, `,"count":`...), pile.Count), '}')
+	}
+	return append(line, "]}"...), nil
+}
+
+func (f *moveFormat) setGame(game engine.Game) (err error) {
+	f.game, f.label = game, nil
+	if f.asJSON {
+		f.label, err = json.Marshal(game.String())
+	} else if game != f.implied {
+		f.label = []byte("@" + game.String())
+	}
+	return err
+}

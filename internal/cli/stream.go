@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"bufio"
+	"time"
+)
+
+const (
+	// eagerWrites is how many results are shown at once, since the next may be long in coming.
+	eagerWrites = 64
+	flushEvery  = 100 * time.Millisecond
+)
+
+// A stream buffers a fast flow of results, and shows a slow one as it comes.
+type stream struct {
+	out     *bufio.Writer
+	writes  uint64
+	flushed time.Time
+}
+
+func (s *stream) write(text []byte) error {
+	if _, err := s.out.Write(text); err != nil || s.out.Buffered() == 0 {
+		return err
+	}
+	if s.writes++; s.writes > eagerWrites && time.Since(s.flushed) < flushEvery {
+		return nil
+	}
+	s.flushed = time.Now()
+	return s.out.Flush()
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+
+	"github.com/spf13/cobra"
+)
+
+func init() { register(tableCommand) }
+
+// tableFlags say which heaps table prints, and how.
+type tableFlags struct {
+	rangeFlags
+	format  string
+	summary bool
+	value   uint64
+	period  uint64
+}
+
+func tableCommand(a *app) *cobra.Command {
+	var (
+		flags      questionFlags
+		table      tableFlags
+		checkpoint checkpointFlags
+	)
+	cmd := &cobra.Command{
+		Use:     "table --to N",
+		GroupID: groupGames,
+		Short:   "List the values of a range of heaps",
+		Long: `Table prints the Sprague-Grundy value of each heap from --from to --to. A heap
+of value 0 loses for the player to move. With --misere it prints misere values,
+where a heap without a move has value 1.
+
+Formats:
+  bfile      "heap value" lines, as in an OEIS b-file
+  list       the values on one line: 0,0,1,1; with --value, the heaps
+  csv        the header "heap,value", then a row for each heap
+  outcomes   a letter for each heap, L if the player to move loses: LLWW`,
+		Example: `  nimber table --to 20
+  nimber table --from 2^64-10 --to 2^64-1 --format csv
+  nimber table --to 1e9 --summary
+  nimber table -g subtract:squares --to 100 --value 0 --format list
+  nimber table -g kayles --to 95 --period 12`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("table takes no arguments, but got %q; give the last heap with --to and the game with --game", args[0])
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := table.check(cmd); err != nil {
+				return err
+			}
+			q, err := flags.start(a, cmd)
+			if err != nil {
+				return err
+			}
+			resumedFrom, err := checkpoint.attach(q.ctx, a, q.solver, q.game)
+			if err != nil {
+				return err
+			}
+			if flags.json {
+				table.format = formatJSON
+			}
+			switch {
+			case table.summary:
+				return printTableSummary(q, table.rangeFlags, flags.json, resumedFrom)
+			case table.period > 0:
+				return printTableRows(q, table.rangeFlags, table.period)
+			case cmd.Flags().Changed("value"):
+				return printHeapsOfValue(q, table)
+			}
+			return printTableValues(q, table)
+		},
+	}
+	flags.add(cmd)
+	flags.addJSON(cmd)
+	flags.work.addMisere(cmd)
+	table.add(cmd)
+	checkpoint.add(cmd)
+	return cmd
+}
+
+func (t *tableFlags) add(cmd *cobra.Command) {
+	t.rangeFlags.add(cmd)
+	addChoiceFlag(cmd, &t.format, "format", "how values are written", formatBFile, formatList, formatCSV, formatOutcomes)
+	cmd.Flags().BoolVar(&t.summary, "summary", false, "print only the sum, the largest value and the number of losing heaps")
+	addSizeFlag(cmd, &t.value, "value", "print only the heaps of value N")
+	addPositiveFlag(cmd, &t.period, "period", "lay the values out in rows of N, with exceptions marked")
+}
+
+func (t *tableFlags) check(cmd *cobra.Command) error {
+	for _, group := range [][]string{{"summary", "period", "format"}, {"summary", "period", "value"}, {"json", "period", "format"}} {
+		if err := atMostOneFlag(cmd, group...); err != nil {
+			return err
+		}
+	}
+	if t.format == formatOutcomes && cmd.Flags().Changed("value") {
+		return errors.New("--format outcomes has a letter for every heap, so it does not go with --value; try --format list")
+	}
+	return t.rangeFlags.check(cmd)
+}
+
+// atMostOneFlag refuses two of the named flags together.
+func atMostOneFlag(cmd *cobra.Command, names ...string) error {
+	first := ""
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); !flag.Changed || flag.Value.String() == "false" {
+			continue
+		}
+		if first != "" {
+			return fmt.Errorf("--%s and --%s do not go together; drop one of them", first, name)
+		}
+		first = name
+	}
+	return nil
+}
+
+func printTableSummary(q *question, heaps rangeFlags, asJSON bool, resumedFrom *uint64) error {
+	summary, err := q.solver.Summary(q.ctx, q.game, heaps.from, heaps.to)
+	if err != nil {
+		return err
+	}
+	if !asJSON {
+		_, err := fmt.Fprintf(q.stdout, "heaps:         %d..%d\nsum of values: %d\nlargest value: %d, first at heap %d\nlosing heaps:  %d\n",
+			heaps.from, heaps.to, summary.Sum, summary.Max, summary.MaxAt, summary.Losing)
+		return err
+	}
+	return printJSON(q.app, struct {
+		From        uint64   `json:"from"`
+		To          uint64   `json:"to"`
+		Sum         *big.Int `json:"sum"`
+		Max         uint64   `json:"max"`
+		MaxAt       uint64   `json:"max_at"`
+		Losing      *big.Int `json:"losing"`
+		ResumedFrom *uint64  `json:"resumed_from,omitempty"`
+	}{heaps.from, heaps.to, summary.Sum, summary.Max, summary.MaxAt, summary.Losing, resumedFrom})
+}

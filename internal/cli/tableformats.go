@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"cmp"
+	"iter"
+	"strconv"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// The formats of a table. The last is chosen by --json.
+const (
+	formatBFile    = "bfile"
+	formatList     = "list"
+	formatCSV      = "csv"
+	formatOutcomes = "outcomes"
+	formatJSON     = "json"
+)
+
+// A lineFormat is the text around a heap and its value, in a format with a line for each heap.
+type lineFormat struct{ header, before, between, after string }
+
+func lineFormatOf(format string) lineFormat {
+	switch format {
+	case formatCSV:
+		return lineFormat{header: "heap,value\n", between: ",", after: "\n"}
+	case formatJSON:
+		return lineFormat{before: `{"heap":`, between: `,"value":`, after: "}\n"}
+	}
+	return lineFormat{between: " ", after: "\n"}
+}
+
+func printTableValues(q *question, table tableFlags) error {
+	blocks := q.solver.Blocks(q.ctx, q.game, table.from, table.to)
+	switch table.format {
+	case formatList:
+		var list commaList
+		return printBatches(q.app, blocks, "", "\n", func(text []byte, block engine.Block) []byte { return list.append(text, block.Values) })
+	case formatOutcomes:
+		return printBatches(q.app, blocks, "", "\n", appendOutcomes)
+	}
+	lines := lineFormatOf(table.format)
+	return printBatches(q.app, blocks, lines.header, "", lines.appendBlock)
+}
+
+func printHeapsOfValue(q *question, table tableFlags) error {
+	batches := q.solver.HeapsOfValue(q.ctx, q.game, table.from, table.to, table.value)
+	if table.format == formatList {
+		return printBatches(q.app, batches, "", "\n", new(commaList).append)
+	}
+	lines := lineFormatOf(table.format)
+	end := lines.between + strconv.FormatUint(table.value, 10) + lines.after
+	return printBatches(q.app, batches, lines.header, "", func(text []byte, heaps []uint64) []byte {
+		for _, heap := range heaps {
+			text = append(strconv.AppendUint(append(text, lines.before...), heap, 10), end...)
+		}
+		return text
+	})
+}
+
+// printBatches prints the header, each batch as it comes, and the ending. A
+// refusal before the first batch prints nothing; a later one still ends the line.
+func printBatches[T any](a *app, batches iter.Seq2[T, error], header, ending string, appendBatch func([]byte, T) []byte) error {
+	out := stream{out: a.stdout}
+	text, started := []byte(header), false
+	var err error
+	for batch, batchErr := range batches {
+		if err = batchErr; err != nil {
+			break
+		}
+		text, started = appendBatch(text, batch), true
+		if err := out.write(text); err != nil {
+			return err
+		}
+		text = text[:0]
+	}
+	if !started {
+		return err
+	}
+	return cmp.Or(err, out.write([]byte(ending)))
+}
+
+// appendBlock counts the heap up in decimal, in place, which costs less than converting each one.
+func (f lineFormat) appendBlock(text []byte, block engine.Block) []byte {
+	var room [64]byte
+	start, last := room[:0], 0
+	for i, value := range block.Values {
+		if i == 0 || start[last] == '9' {
+			start = strconv.AppendUint(append(start[:0], f.before...), block.From+uint64(i), 10)
+			last = len(start) - 1
+			start = append(start, f.between...)
+		} else {
+			start[last]++
+		}
+		text = append(appendValue(append(text, start...), value), f.after...)
+	}
+	return text
+}
+
+// appendValue has a short way for one digit, which most values are.
+func appendValue(text []byte, value uint64) []byte {
+	if value < 10 {
+		return append(text, '0'+byte(value))
+	}
+	return strconv.AppendUint(text, value, 10)
+}
+
+// A commaList writes numbers with commas between them, across batches.
+type commaList struct{ started bool }
+
+func (l *commaList) append(text []byte, numbers []uint64) []byte {
+	for _, number := range numbers {
+		if l.started {
+			text = append(text, ',')
+		}
+		text, l.started = appendValue(text, number), true
+	}
+	return text
+}
+
+func appendOutcomes(text []byte, block engine.Block) []byte {
+	for _, value := range block.Values {
+		text = append(text, "LW"[min(value, 1)])
+	}
+	return text
+}

@@ -1,0 +1,108 @@
+package solver
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/period"
+)
+
+// maxHeldPeriod is the longest period whose values are held at once.
+const maxHeldPeriod = 1 << 20
+
+// HeapsOfValue yields, in order and in batches, the heaps of from..to that have
+// the value in the table of Blocks. A batch may be empty, and is valid only
+// until the next one. With a proved period the time depends on the heaps found, not on the range.
+func (s *Solver) HeapsOfValue(ctx context.Context, game engine.Game, from, to, value uint64) iter.Seq2[[]uint64, error] {
+	return func(yield func([]uint64, error) bool) {
+		var heaps []uint64
+		for block, err := range s.Blocks(ctx, game, from, to) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			pattern, proved := s.provedPattern(game)
+			if proved && block.From >= pattern.Preperiod && pattern.Period <= min(to-block.From, maxHeldPeriod) {
+				if err := s.periodicHeaps(ctx, game, pattern, block.From, to, value, yield); err != nil {
+					yield(nil, err)
+				}
+				return
+			}
+			heaps = heaps[:0]
+			for i, got := range block.Values {
+				if got == value {
+					heaps = append(heaps, block.From+uint64(i))
+				}
+			}
+			if !yield(heaps, nil) {
+				return
+			}
+		}
+	}
+}
+
+// provedPattern returns the pattern that the table of Blocks is known to follow.
+func (s *Solver) provedPattern(game engine.Game) (period.Pattern, bool) {
+	if s.config.Misere {
+		return period.Pattern{}, false
+	}
+	return s.Evaluator(game).ProvedPattern()
+}
+
+// periodicHeaps is HeapsOfValue for a range that lies past the preperiod and is longer than the period.
+func (s *Solver) periodicHeaps(ctx context.Context, game engine.Game, pattern period.Pattern, from, to, value uint64, yield func([]uint64, error) bool) error {
+	values, err := s.window(ctx, game, from, pattern.Period)
+	if err != nil {
+		return err
+	}
+	var firsts []uint64
+	for i, got := range values {
+		heap := from + uint64(i)
+		if got == value {
+			firsts = append(firsts, heap)
+		} else if got < value && pattern.Saltus > 0 && (value-got)%pattern.Saltus == 0 {
+			if laps := (value - got) / pattern.Saltus; laps <= (to-heap)/pattern.Period {
+				firsts = append(firsts, heap+laps*pattern.Period)
+			}
+		}
+	}
+	if pattern.Saltus > 0 || len(firsts) == 0 {
+		// Under a saltus each residue class passes a value once at most.
+		slices.Sort(firsts)
+		yield(firsts, nil)
+		return nil
+	}
+	const batchLength = 1 << 12
+	var batch []uint64
+	for shift := uint64(0); ; shift += pattern.Period {
+		for _, heap := range firsts {
+			if shift <= to-heap {
+				batch = append(batch, heap+shift)
+			}
+		}
+		last := to-from-shift < pattern.Period
+		if !last && len(batch) < batchLength {
+			continue
+		}
+		if !yield(batch, nil) || last {
+			return nil
+		}
+		if batch = batch[:0]; ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// window returns the values of length heaps, at least one, from the given heap on.
+func (s *Solver) window(ctx context.Context, game engine.Game, from, length uint64) ([]uint64, error) {
+	values := make([]uint64, 0, length)
+	for block, err := range s.Blocks(ctx, game, from, from+(length-1)) {
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, block.Values...)
+	}
+	return values, nil
+}

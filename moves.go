@@ -1,0 +1,68 @@
+package nimber
+
+import (
+	"context"
+	"iter"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/solver"
+)
+
+// WinningMoves yields every move after which the opponent loses, by index, as
+// they are found. A move on copies comes once. Each move is the caller's to
+// keep. An error ends the sequence.
+func (s *Solver) WinningMoves(ctx context.Context, position Position) iter.Seq2[Move, error] {
+	return publicMoves(ctx, position, s.internal().WinningMoves)
+}
+
+// Moves yields every legal move, as [Solver.WinningMoves] yields the winning ones.
+func (s *Solver) Moves(ctx context.Context, position Position) iter.Seq2[Move, error] {
+	return publicMoves(ctx, position, s.internal().Moves)
+}
+
+func publicMoves(ctx context.Context, position Position, find func(context.Context, engine.Position) iter.Seq2[engine.Move, error]) iter.Seq2[Move, error] {
+	items, err := position.internal()
+	if err != nil {
+		return engine.Failure[Move](err)
+	}
+	return func(yield func(Move, error) bool) {
+		for move, err := range find(ctx, items) {
+			if err != nil {
+				yield(Move{}, publicError(err))
+				return
+			}
+			if !yield(publicMove(move), nil) {
+				return
+			}
+		}
+	}
+}
+
+// Apply returns a new position: the given one after the move. What the move
+// leaves stands where the heap stood. The piles of Into may be in any order. An
+// illegal move gets [ErrInvalid].
+func (s *Solver) Apply(ctx context.Context, position Position, move Move) (Position, error) {
+	items, err := position.internal()
+	if err != nil {
+		return nil, err
+	}
+	if move.Index < 0 || move.Index >= len(items) {
+		return nil, invalidf("the position has no item %d", move.Index)
+	}
+	item := items[move.Index]
+	if item.Copies == 0 || move.Heap < item.From || move.Heap > item.To {
+		return nil, invalidf("item %d has no heap %d", move.Index, move.Heap)
+	}
+	into, err := engine.Normalize(move.piles())
+	if err != nil {
+		return nil, publicError(err)
+	}
+	legal, err := s.internal().Evaluator(item.Game).IsOption(ctx, move.Heap, into)
+	if err != nil {
+		return nil, publicError(err)
+	}
+	if !legal {
+		return nil, invalidf("%s is no move in %s", move, item.Game)
+	}
+	return publicPosition(solver.Apply(items, engine.Move{Index: move.Index, Game: item.Game, Heap: move.Heap, Into: into})), nil
+}

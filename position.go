@@ -1,0 +1,115 @@
+package nimber
+
+import (
+	"fmt"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// A Position is a list of items, which may belong to different games.
+type Position []Item
+
+// An Item is one entry of a position: a heap, copies of a heap, or a run of
+// heaps. Copies and runs are never written out, so they may be of any length.
+type Item struct {
+	game             Game
+	from, to, copies uint64
+}
+
+// Heaps returns the position with one heap of each of the sizes.
+func Heaps(game Game, sizes ...uint64) Position {
+	position := make(Position, len(sizes))
+	for i, size := range sizes {
+		position[i] = Heap(game, size)
+	}
+	return position
+}
+
+// Heap returns the item that is one heap.
+func Heap(game Game, size uint64) Item { return Item{game, size, size, 1} }
+
+// Copies returns the item that is count heaps of one size.
+func Copies(game Game, count, size uint64) Item { return Item{game, size, size, count} }
+
+// Run returns the item that is one heap of each size, both ends included. If
+// from is past to, a question about it gets [ErrInvalid].
+func Run(game Game, from, to uint64) Item { return Item{game, from, to, 1} }
+
+// Game returns the game of the item's heaps.
+func (i Item) Game() Game { return i.game }
+
+// Sizes returns the smallest and the largest size, which differ only in a run.
+func (i Item) Sizes() (from, to uint64) { return i.from, i.to }
+
+// Count returns how many heaps of each size the item has.
+func (i Item) Count() uint64 { return i.copies }
+
+// String writes the item as the command reads it: 12, 3x4, 1..9, or 7@kayles for another game than towers.
+func (i Item) String() string { return Position{i}.String() }
+
+// String writes the position as the command reads it; the empty position is [].
+func (p Position) String() string {
+	position, err := p.internal()
+	if err != nil {
+		return "<" + err.Error() + ">"
+	}
+	return position.Format(engine.Handle(Towers()).Game())
+}
+
+func (i Item) internal() (engine.Item, error) {
+	game, err := i.game.internalRange(i.from, i.to)
+	return engine.Item{Game: game, From: i.from, To: i.to, Copies: i.copies}, err
+}
+
+func (p Position) internal() (engine.Position, error) {
+	position := make(engine.Position, len(p))
+	for index, item := range p {
+		var err error
+		if position[index], err = item.internal(); err != nil {
+			return nil, fmt.Errorf("item %d: %w", index, err)
+		}
+	}
+	return position, nil
+}
+
+func publicPosition(position engine.Position) Position {
+	items := make(Position, len(position))
+	for i, item := range position {
+		items[i] = Item{publicGame(item.Game), item.From, item.To, item.Copies}
+	}
+	return items
+}
+
+// A Pile is Count heaps of one Size.
+type Pile struct {
+	Size, Count uint64
+}
+
+// A Move replaces one heap by what is left of it.
+type Move struct {
+	// Index is the place, from 0, of the heap's item in the position.
+	Index int
+	// Heap is the size of the heap.
+	Heap uint64
+	// Into is what is left, sorted by size and without empty heaps.
+	Into []Pile
+}
+
+// String writes the heap and what is left of it, as in "12 to 3x4" or "7 to 2 4".
+func (m Move) String() string { return fmt.Sprintf("%d to %s", m.Heap, m.piles()) }
+
+func (m Move) piles() engine.Option {
+	piles := make(engine.Option, len(m.Into))
+	for i, pile := range m.Into {
+		piles[i] = engine.Pile(pile)
+	}
+	return piles
+}
+
+func publicMove(move engine.Move) Move {
+	into := make([]Pile, len(move.Into))
+	for i, pile := range move.Into {
+		into[i] = Pile(pile)
+	}
+	return Move{Index: move.Index, Heap: move.Heap, Into: into}
+}

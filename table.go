@@ -1,0 +1,76 @@
+package nimber
+
+import (
+	"context"
+	"iter"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// An Entry is one row of a game's table.
+type Entry struct {
+	Heap, Value uint64
+}
+
+// Table yields the values of the heaps from..to, both ends included, in order.
+// In misere play they are misere values, where a heap without a move has value
+// 1. An error ends the sequence.
+func (s *Solver) Table(ctx context.Context, game Game, from, to uint64) iter.Seq2[Entry, error] {
+	rules, err := game.internalRange(from, to)
+	if err != nil {
+		return engine.Failure[Entry](err)
+	}
+	return func(yield func(Entry, error) bool) {
+		for block, err := range s.internal().Blocks(ctx, rules, from, to) {
+			if err != nil {
+				yield(Entry{}, publicError(err))
+				return
+			}
+			for i, value := range block.Values {
+				if !yield(Entry{Heap: block.From + uint64(i), Value: value}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// PeriodStatus says how much is known of a game's period.
+type PeriodStatus string
+
+const (
+	// Proved means that a theorem's condition was checked.
+	Proved PeriodStatus = "proved"
+	// Observed means only that the pattern fills the table's second half and
+	// repeats at least three times. No answer rests on such a pattern.
+	Observed PeriodStatus = "observed"
+	// NoPeriod means that no pattern showed as far as the search went.
+	NoPeriod PeriodStatus = "none"
+)
+
+// A PeriodReport is the result of a search for the least Period, and then the
+// least Preperiod, with G(n+Period) = G(n) + Saltus for every heap n >= Preperiod.
+// With NoPeriod those three are 0.
+type PeriodReport struct {
+	Status                    PeriodStatus
+	Period, Preperiod, Saltus uint64
+	// ComputedTo is the last heap whose value the search looked at.
+	ComputedTo uint64
+}
+
+// Period looks for the period of a game's values, until it has a proof or has
+// got to [Options.SearchTo]. In misere play it gets [ErrInvalid].
+func (s *Solver) Period(ctx context.Context, game Game) (PeriodReport, error) {
+	rules, err := game.internal()
+	if err != nil {
+		return PeriodReport{}, err
+	}
+	if s.internal().Config().Misere {
+		return PeriodReport{}, invalidf("periods are found in normal play only")
+	}
+	report, err := s.internal().Evaluator(rules).DefaultPeriod(ctx)
+	if err != nil {
+		return PeriodReport{}, publicError(err)
+	}
+	return PeriodReport{PeriodStatus(report.Status), report.Period, report.Preperiod, report.Saltus, report.ComputedTo}, nil
+}
