@@ -1,22 +1,81 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"os/signal"
+	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/nimber/nimber/internal/checkpoint"
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/solver"
 )
 
-// checkpointFlags are --checkpoint and --checkpoint-every.
-type checkpointFlags struct{}
+const defaultSaveInterval = 5 * time.Minute
 
-func (c *checkpointFlags) add(*cobra.Command) {}
+// checkpointFlags are --checkpoint and --checkpoint-every.
+type checkpointFlags struct {
+	path  string
+	every time.Duration
+	given func(flag string) bool
+}
+
+func (c *checkpointFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&c.path, "checkpoint", "", "save the values in this `FILE`, and resume from it if it exists")
+	addSaveIntervalFlag(cmd, &c.every)
+	c.given = cmd.Flags().Changed
+}
+
+func addSaveIntervalFlag(cmd *cobra.Command, every *time.Duration) {
+	cmd.Flags().DurationVar(every, "checkpoint-every", defaultSaveInterval, "the time between two saves, such as 30s or 1h")
+}
+
+func checkSaveInterval(every time.Duration) error {
+	if every < 0 {
+		return errors.New("--checkpoint-every must not be negative")
+	}
+	return nil
+}
 
 // attach resumes the game's table from the checkpoint and keeps saving it, the
 // last time when the subcommand ends. If the file held values, resumedFrom is
 // the first heap that it lacked; otherwise it is nil.
-func (c *checkpointFlags) attach(context.Context, *app, *solver.Solver, engine.Game) (resumedFrom *uint64, err error) {
+func (c *checkpointFlags) attach(ctx context.Context, a *app, s *solver.Solver, game engine.Game) (resumedFrom *uint64, err error) {
+	switch {
+	case c.path == "" && (c.given("checkpoint") || c.given("checkpoint-every")):
+		return nil, errors.New("name the file to save to: --checkpoint FILE")
+	case c.path == "":
+		return nil, nil
+	case s.Config().Misere:
+		return nil, errors.New("a checkpoint holds the values of normal play, so --checkpoint cannot go with --misere")
+	}
+	if err := checkSaveInterval(c.every); err != nil {
+		return nil, err
+	}
+	file, e := checkpoint.New(c.path, checkpoint.Identify(game), c.every), s.Evaluator(game)
+	if _, ok := engine.Fast[engine.Formula](e); ok {
+		if err := file.Verify(ctx); err != nil {
+			return nil, err
+		}
+		a.note(fmt.Sprintf("%s is answered by a formula, so there is no table to keep and %s is not written", game, c.path))
+		return nil, nil
+	}
+	if err := e.Keep(ctx, file); err != nil {
+		return nil, err
+	}
+	if err := file.Create(); err != nil {
+		return nil, err
+	}
+	// A closed pipe would otherwise end the process before the last save.
+	signal.Ignore(syscall.SIGPIPE)
+	a.onExit(func() error { return cmp.Or(file.Save(), file.Close()) })
+	if held := e.Table().Len(); held > 0 {
+		return &held, nil
+	}
 	return nil, nil
 }

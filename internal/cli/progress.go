@@ -1,6 +1,58 @@
 package cli
 
-import "github.com/nimber/nimber/internal/engine"
+import (
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/progress"
+)
 
 // progress returns the listener that shows long work on a terminal, or nil.
-func (a *app) progress() func(engine.Progress) { return nil }
+func (a *app) progress() func(engine.Progress) {
+	bar := a.progressBar()
+	if bar == nil {
+		return nil
+	}
+	return func(p engine.Progress) {
+		bar.Report(progress.Task{Name: p.Game, Unit: "heaps", Done: float64(p.Done), Total: float64(p.Total)})
+	}
+}
+
+// barStream is standard error once a bar shares it.
+type barStream struct {
+	io.Writer
+	bar *progress.Bar
+}
+
+// progressBar returns the command's one bar, or nil if standard error is not a terminal.
+func (a *app) progressBar() *progress.Bar {
+	if shared, ok := a.stderr.(barStream); ok {
+		return shared.bar
+	}
+	terminal, ok := a.stderr.(*os.File)
+	if !ok || !isScreen(terminal) || a.stdout.Flush() != nil {
+		return nil
+	}
+	bar := progress.New(terminal, func() int {
+		if width, _, err := term.GetSize(int(terminal.Fd())); err == nil && width > 0 {
+			return width
+		}
+		return 80
+	})
+	a.stderr = barStream{bar.Share(terminal), bar}
+	// What goes into a pipe may come out on the same screen, through head or tee.
+	if info, err := os.Stdout.Stat(); isScreen(os.Stdout) || err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 {
+		a.stdout.Reset(bar.Share(os.Stdout))
+	}
+	a.onExit(func() error {
+		bar.Close()
+		return nil
+	})
+	return bar
+}
+
+func isScreen(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
