@@ -106,7 +106,7 @@ func printMoves(q *question, position engine.Position, wanted movesFlags, asJSON
 			line, err = format.append(line[:0], move)
 		}
 		if err == nil {
-			err = out.write(append(line, '\n'))
+			err = out.write(line)
 		}
 		if printed++; err != nil || printed == wanted.limit {
 			return err
@@ -127,37 +127,31 @@ type moveFormat struct {
 	label []byte
 }
 
+// append writes the move as a line.
 func (f *moveFormat) append(line []byte, move engine.Move) ([]byte, error) {
 	if move.Game != f.game {
 		if err := f.setGame(move.Game); err != nil {
 			return nil, err
 		}
 	}
-	if !f.asJSON {
-		line = append(strconv.AppendInt(line, int64(move.Index), 10), ": "...)
-		line = append(append(appendValue(line, move.Heap), f.label...), " to"...)
-		if len(move.Into) == 0 {
-			return append(line, " 0"...), nil
-		}
-		for _, pile := range move.Into {
-			if line = append(line, ' '); pile.Count > 1 {
-				line = append(appendValue(line, pile.Count), 'x')
-			}
-			line = appendValue(line, pile.Size)
-		}
-		return line, nil
+	if f.asJSON {
+		line = strconv.AppendInt(append(line, `{"index":`...), int64(move.Index), 10)
+		line = append(append(line, `,"game":`...), f.label...)
+		line = appendValue(append(line, `,"heap":`...), move.Heap)
+		return append(appendPilesJSON(append(line, `,"into":`...), move.Into), "}\n"...), nil
 	}
-	line = strconv.AppendInt(append(line, `{"index":`...), int64(move.Index), 10)
-	line = append(append(line, `,"game":`...), f.label...)
-	line = append(appendValue(append(line, `,"heap":`...), move.Heap), `,"into":[`...)
-	for i, pile := range move.Into {
-		if i > 0 {
-			line = append(line, ',')
-		}
-		line = appendValue(append(line, `{"size":`...), pile.Size)
-		line = append(appendValue(append(line, `,"count":`...), pile.Count), '}')
+	line = append(strconv.AppendInt(line, int64(move.Index), 10), ": "...)
+	line = append(append(appendValue(line, move.Heap), f.label...), " to"...)
+	if len(move.Into) == 0 {
+		line = append(line, " 0"...)
 	}
-	return append(line, "]}"...), nil
+	for _, pile := range move.Into {
+		if line = append(line, ' '); pile.Count > 1 {
+			line = append(appendValue(line, pile.Count), 'x')
+		}
+		line = appendValue(line, pile.Size)
+	}
+	return append(line, '\n'), nil
 }
 
 func (f *moveFormat) setGame(game engine.Game) (err error) {
@@ -168,4 +162,16 @@ func (f *moveFormat) setGame(game engine.Game) (err error) {
 		f.label = []byte("@" + game.String())
 	}
 	return err
+}
+
+func appendPilesJSON(line []byte, piles engine.Option) []byte {
+	line = append(line, '[')
+	for i, pile := range piles {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		line = appendValue(append(line, `{"size":`...), pile.Size)
+		line = append(appendValue(append(line, `,"count":`...), pile.Count), '}')
+	}
+	return append(line, ']')
 }

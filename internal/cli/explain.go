@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/explain"
+)
+
+func init() { register(explainCommand) }
+
+func explainCommand(a *app) *cobra.Command {
+	var (
+		flags     questionFlags
+		positions positionFlags
+		names     namesValue
+		steps     bool
+	)
+	cmd := &cobra.Command{
+		Use:     "explain [HEAP...]",
+		GroupID: groupPositions,
+		Short:   "Show who wins, why, and how",
+		Long: `Explain prints each heap's value, the XOR of the values, the winner, and one
+winning move with what it leaves. With --steps it shows where each value comes
+from: the heap's moves, their values, and the mex. With --misere it says which
+method gave the answer.`,
+		Example: `  nimber explain 3 1 2
+  nimber explain --steps 105 12
+  nimber explain 105 11@kayles 4@nim
+  nimber explain --misere -g nim 1 1 5`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			q, err := flags.start(a, cmd)
+			if err != nil {
+				return err
+			}
+			gap := ""
+			return positions.readEach(q, args, func(position engine.Position) error {
+				x, err := explain.Position(q.ctx, q.solver, position)
+				if err == nil && steps {
+					err = x.AddSteps(q.ctx, q.solver)
+				}
+				if err != nil {
+					return err
+				}
+				if !flags.json {
+					fmt.Fprint(a.stdout, gap, x.Text(q.game, names[0], names[1]))
+					gap = "\n"
+				} else if err := printExplanationJSON(q, x, names); err != nil {
+					return err
+				}
+				return a.stdout.Flush()
+			})
+		},
+	}
+	flags.add(cmd)
+	flags.addJSON(cmd)
+	flags.work.addMisere(cmd)
+	positions.add(cmd)
+	names.add(cmd)
+	cmd.Flags().BoolVar(&steps, "steps", false, "show each heap's moves, their values and the mex")
+	return cmd
+}
+
+type explanationJSON struct {
+	Winner    string          `json:"winner"`
+	Name      string          `json:"name"`
+	Value     *uint64         `json:"value,omitempty"`
+	Reason    string          `json:"reason,omitempty"`
+	Items     []explainedItem `json:"items"`
+	Rest      explainedRest   `json:"rest,omitzero"`
+	Move      json.RawMessage `json:"move"`
+	Leaves    string          `json:"leaves,omitempty"`
+	Steps     []explainedStep `json:"steps,omitempty"`
+	MoreSteps bool            `json:"more_steps,omitempty"`
+}
+
+type explainedItem struct {
+	Game   string `json:"game"`
+	From   uint64 `json:"from"`
+	To     uint64 `json:"to"`
+	Copies uint64 `json:"copies"`
+	Value  uint64 `json:"value"`
+}
+
+type explainedRest struct {
+	Items int    `json:"items"`
+	Value uint64 `json:"value"`
+}
+
+type explainedStep struct {
+	Game     string            `json:"game"`
+	Heap     uint64            `json:"heap"`
+	Value    uint64            `json:"value"`
+	Complete bool              `json:"complete"`
+	Options  []explainedOption `json:"options"`
+}
+
+type explainedOption struct {
+	Into  json.RawMessage `json:"into"`
+	Value uint64          `json:"value"`
+}
+
+func printExplanationJSON(q *question, x *explain.Explanation, names namesValue) (err error) {
+	object := explanationJSON{
+		Winner:    (&namesValue{"first", "second"}).winner(x.FirstWins),
+		Name:      names.winner(x.FirstWins),
+		Reason:    x.Reason,
+		Items:     make([]explainedItem, len(x.Rows)),
+		Rest:      explainedRest{len(x.Position) - len(x.Rows), x.RestValue},
+		MoreSteps: x.MoreSteps,
+	}
+	if !x.Misere {
+		object.Value = &x.Value
+	}
+	for i, row := range x.Rows {
+		object.Items[i] = explainedItem{row.Game.String(), row.From, row.To, row.Copies, row.Value}
+	}
+	if x.Move != nil {
+		object.Leaves = x.Move.After.Format(q.game)
+		if object.Move, err = (&moveFormat{asJSON: true}).append(nil, x.Move.Move); err != nil {
+			return err
+		}
+	}
+	for _, step := range x.Steps {
+		options := make([]explainedOption, len(step.Options))
+		for i, option := range step.Options {
+			options[i] = explainedOption{appendPilesJSON(nil, option.Into), option.Value}
+		}
+		object.Steps = append(object.Steps, explainedStep{step.Game.String(), step.Heap, step.Value, step.Complete, options})
+	}
+	return printJSON(q.app, object)
+}

@@ -1,0 +1,138 @@
+// Package explain gathers the reasons for an answer, and writes them for a learner.
+package explain
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/solver"
+)
+
+// maxRows is how many items of a position get a row of their own.
+const maxRows = 1000
+
+// An Explanation says who wins a position, and why. All its values are those of normal play.
+type Explanation struct {
+	Position engine.Position
+	Misere   bool
+	solver.Outcome
+	// Rows are the first items of the position, and RestValue is the XOR of the others.
+	Rows      []Row
+	RestValue uint64
+	// Move is nil if the second player wins, or if the first wins by having no move.
+	Move *Move
+	// Steps are there once AddSteps has run. MoreSteps is whether some heaps have none.
+	Steps     []Step
+	MoreSteps bool
+}
+
+// A Row is an item with its values.
+type Row struct {
+	engine.Item
+	// Each is the value of one copy, and Value what all copies add to the XOR.
+	Each, Value uint64
+}
+
+// A Move is a winning move.
+type Move struct {
+	engine.Move
+	// After is the position that the move leaves.
+	After engine.Position
+	// HeapValue is the value of the heap before the move, and Result is what becomes of it.
+	HeapValue uint64
+	Result    Option
+}
+
+// An Option is what a move leaves of a heap, with the value of one heap of each pile, and of all together.
+type Option struct {
+	Into       engine.Option
+	PileValues []uint64
+	Value      uint64
+}
+
+// Position explains a position under the solver's convention.
+func Position(ctx context.Context, s *solver.Solver, position engine.Position) (*Explanation, error) {
+	x := &Explanation{Position: position, Misere: s.Config().Misere}
+	xor, err := x.addRows(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	x.Outcome = solver.Outcome{FirstWins: xor != 0, Value: xor}
+	if x.Misere {
+		if x.Outcome, err = s.Solve(ctx, position); err != nil {
+			return nil, err
+		}
+	}
+	if x.FirstWins {
+		if x.Move, err = firstWinningMove(ctx, s, position); err != nil {
+			return nil, err
+		}
+	}
+	if x.FirstWins && x.Move == nil && !x.Misere {
+		return nil, fmt.Errorf("the position has value %d, but no move leaves value 0: a formula disagrees with its game's moves", xor)
+	}
+	return x, nil
+}
+
+// addRows returns the XOR of the whole position.
+func (x *Explanation) addRows(ctx context.Context, s *solver.Solver) (uint64, error) {
+	shown := min(len(x.Position), maxRows)
+	var xor uint64
+	for _, item := range x.Position[:shown] {
+		if ctx.Err() != nil {
+			return 0, context.Cause(ctx)
+		}
+		one := item
+		one.Copies = min(item.Copies, 1)
+		each, err := s.ItemValue(ctx, one)
+		if err != nil {
+			return 0, err
+		}
+		row := Row{Item: item, Each: each, Value: item.Copies % 2 * each}
+		x.Rows, xor = append(x.Rows, row), xor^row.Value
+	}
+	var err error
+	x.RestValue, err = s.Value(ctx, x.Position[shown:])
+	return xor ^ x.RestValue, err
+}
+
+func firstWinningMove(ctx context.Context, s *solver.Solver, position engine.Position) (*Move, error) {
+	var first *Move
+	for move, err := range s.WinningMoves(ctx, position) {
+		if err != nil {
+			return nil, err
+		}
+		move.Into = slices.Clone(move.Into)
+		first = &Move{Move: move, After: solver.Apply(position, move)}
+		break
+	}
+	if first == nil {
+		return nil, nil
+	}
+	e := s.Evaluator(first.Game)
+	var err error
+	if first.HeapValue, err = e.Value(ctx, first.Heap); err != nil {
+		return nil, err
+	}
+	first.Result, err = evaluate(ctx, e, first.Into)
+	return first, err
+}
+
+// evaluate copies an option and gives it its values. A pile that cancels needs none, and gets 0.
+func evaluate(ctx context.Context, e *engine.Evaluator, into engine.Option) (Option, error) {
+	option := Option{Into: slices.Clone(into), PileValues: make([]uint64, len(into))}
+	for i, pile := range option.Into {
+		if pile.Count%2 == 0 {
+			continue
+		}
+		value, err := e.Value(ctx, pile.Size)
+		if err != nil {
+			return Option{}, err
+		}
+		option.PileValues[i] = value
+		option.Value ^= value
+	}
+	return option, nil
+}

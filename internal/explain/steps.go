@@ -1,0 +1,151 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/solver"
+)
+
+const (
+	// maxSteps is how many different heaps get a step.
+	maxSteps = 100
+	// maxOptions is how many options a step lists.
+	maxOptions = 32
+	// maxSampled is how many options are looked through for one of each value.
+	maxSampled = 1 << 12
+)
+
+// A Step shows a heap's value as the mex of its options' values.
+type Step struct {
+	Game        engine.Game
+	Heap, Value uint64
+	// Options are all the heap's options if Complete. Otherwise they are one for
+	// each of some small values, in order of value.
+	Options  []Option
+	Complete bool
+}
+
+// AddSteps adds a step for each different heap of the position, up to maxSteps.
+func (x *Explanation) AddSteps(ctx context.Context, s *solver.Solver) error {
+	done := map[engine.Item]bool{}
+	for _, item := range x.Position {
+		for heap := item.From; item.Copies > 0; heap++ {
+			if key := engine.Heap(item.Game, heap); !done[key] {
+				if x.MoreSteps = len(x.Steps) == maxSteps; x.MoreSteps {
+					return nil
+				}
+				step, err := stepOf(ctx, s.Evaluator(item.Game), heap)
+				if err != nil {
+					return err
+				}
+				x.Steps, done[key] = append(x.Steps, step), true
+			}
+			if heap == item.To {
+				break
+			}
+		}
+	}
+	return nil
+}
+
+func stepOf(ctx context.Context, e *engine.Evaluator, heap uint64) (Step, error) {
+	value, err := e.Value(ctx, heap)
+	if err != nil {
+		return Step{}, err
+	}
+	step := Step{Game: e.Game(), Heap: heap, Value: value}
+	options, err := sampleOptions(ctx, e, heap)
+	if step.Complete = err == nil && len(options) <= maxOptions; step.Complete {
+		step.Options = options
+		if got := mex(step.reached()); got != value {
+			return Step{}, fmt.Errorf("heap %d of %s has value %d by its formula, but %d by its moves", heap, e.Game(), value, got)
+		}
+		return step, nil
+	}
+	byValue := map[uint64]Option{}
+	for _, option := range slices.Backward(options) {
+		byValue[option.Value] = option
+	}
+	if err == nil {
+		err = aimAtMissing(ctx, e, heap, min(value, maxOptions), byValue)
+	}
+	// The value stands even where the moves are past a limit; the step then shows fewer.
+	if err != nil && !errors.Is(err, limit.ErrOutOfReach) || ctx.Err() != nil {
+		return Step{}, cmp.Or(context.Cause(ctx), err)
+	}
+	for _, reached := range slices.Sorted(maps.Keys(byValue))[:min(len(byValue), maxOptions)] {
+		step.Options = append(step.Options, byValue[reached])
+	}
+	return step, nil
+}
+
+// sampleOptions returns the heap's first options; with an error, those that came before it.
+func sampleOptions(ctx context.Context, e *engine.Evaluator, heap uint64) ([]Option, error) {
+	var options []Option
+	for into, err := range e.Options(ctx, heap) {
+		if err != nil {
+			return options, err
+		}
+		option, err := evaluate(ctx, e, into)
+		if err != nil {
+			return options, err
+		}
+		if options = append(options, option); len(options) == maxSampled {
+			break
+		}
+	}
+	return options, nil
+}
+
+// aimAtMissing adds an option for each value below end that has none, if the game can aim at a value.
+func aimAtMissing(ctx context.Context, e *engine.Evaluator, heap, end uint64, byValue map[uint64]Option) error {
+	aimer, ok := engine.Fast[engine.Aimer](e)
+	for value := uint64(0); ok && value < end; value++ {
+		if _, found := byValue[value]; found {
+			continue
+		}
+		// The game is asked itself, since the evaluator would scan every option where it declines.
+		for into, err := range aimer.OptionsTo(ctx, e, heap, value) {
+			if errors.Is(err, errors.ErrUnsupported) {
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			option, err := evaluate(ctx, e, into)
+			if err != nil {
+				return err
+			}
+			byValue[value] = option
+			break
+		}
+	}
+	return nil
+}
+
+// reached returns the different values of the step's options, in order.
+func (s Step) reached() []uint64 {
+	values := make([]uint64, len(s.Options))
+	for i, option := range s.Options {
+		values[i] = option.Value
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// mex returns the least number that is not among the values, which are sorted and all different.
+func mex(values []uint64) uint64 {
+	for i, value := range values {
+		if value != uint64(i) {
+			return uint64(i)
+		}
+	}
+	return uint64(len(values))
+}

@@ -1,0 +1,230 @@
+package explain
+
+import (
+	"fmt"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+const (
+	// maxWords is how many items of a position, or piles of an option, are written on a line.
+	maxWords = 20
+	// maxSpacedBits is the widest binary number that has spaces between its digits.
+	maxSpacedBits = 16
+)
+
+// A writer writes one explanation.
+type writer struct {
+	*Explanation
+	page
+	implied       engine.Game
+	first, second string
+}
+
+// Text writes the explanation for people. Heaps of the implied game go without its name.
+func (x *Explanation) Text(implied engine.Game, first, second string) string {
+	w := writer{Explanation: x, implied: implied, first: first, second: second}
+	convention := "loses"
+	if x.Misere {
+		convention = "wins"
+	}
+	w.lines("Position: "+w.abridged(x.Position, 0), fmt.Sprintf("Game: %s. %s moves first, and who cannot move %s.", implied, first, convention))
+	w.steps()
+	w.values()
+	w.verdict()
+	if x.Move != nil {
+		w.move()
+	}
+	return w.String()
+}
+
+// abridged writes a position, or of a long one the items from about the given index on.
+func (w *writer) abridged(position engine.Position, index int) string {
+	if len(position) <= maxWords {
+		return position.Format(w.implied)
+	}
+	start := min(max(index-2, 0), len(position)-maxWords)
+	text := position[start : start+maxWords].Format(w.implied)
+	if start > 0 {
+		text = "... " + text
+	}
+	if start+maxWords < len(position) {
+		text += " ..."
+	}
+	return fmt.Sprintf("%s (%d items)", text, len(position))
+}
+
+func (w *writer) heap(game engine.Game, size uint64) string {
+	return engine.Heap(game, size).Format(w.implied)
+}
+
+func (w *writer) steps() {
+	if len(w.Steps) == 0 {
+		return
+	}
+	value := "value"
+	if w.Misere {
+		value = "normal-play value"
+	}
+	w.paragraph("The %s G(n) of a heap n is the mex of the values of its moves: the least of 0, 1, 2, ... that is not among them.", value)
+	for _, step := range w.Steps {
+		w.step(step)
+	}
+	if w.MoreSteps {
+		w.paragraph("Steps are shown for the first %d different heaps only.", maxSteps)
+	}
+}
+
+func (w *writer) step(step Step) {
+	heap := w.heap(step.Game, step.Heap)
+	switch {
+	case step.Complete && len(step.Options) == 0:
+		w.paragraph("Heap %s has no move, so G(%d) = mex{} = 0.", heap, step.Heap)
+		return
+	case step.Complete && len(step.Options) == 1:
+		w.paragraph("Heap %s has one move:", heap)
+	case step.Complete:
+		w.paragraph("Heap %s has %d moves:", heap, len(step.Options))
+	case len(step.Options) == 0:
+		w.paragraph("The moves of heap %s are past a limit, and are not listed. Its value is %d.", heap, step.Value)
+		return
+	default:
+		w.paragraph("Heap %s has too many moves to list. Here is one for each of some values:", heap)
+	}
+	rows := [][]string{{"move to", "value", ""}}
+	for _, option := range step.Options {
+		rows = append(rows, []string{option.text(), decimal(option.Value), option.working()})
+	}
+	w.table(rows)
+	switch {
+	case step.Complete:
+		w.indented("G(%d) = mex{%s} = %d", step.Heap, joined(step.reached(), ", "), step.Value)
+	case step.Value == 0:
+		w.indented("G(%d) = 0: no move has value 0", step.Heap)
+	default:
+		w.indented("G(%d) = %d: every smaller value has a move, and this one has none", step.Heap, step.Value)
+	}
+}
+
+func (o Option) text() string {
+	if len(o.Into) <= maxWords {
+		return o.Into.String()
+	}
+	return o.Into[:maxWords].String() + " ..."
+}
+
+// working says how the option's value follows from those of its heaps.
+func (o Option) working() string {
+	var terms []string
+	var values []uint64
+	paired := false
+	for i, pile := range o.Into {
+		if paired = paired || pile.Count > 1; pile.Count%2 == 1 {
+			terms, values = append(terms, fmt.Sprintf("G(%d)", pile.Size)), append(values, o.PileValues[i])
+		}
+	}
+	sum := strings.Join(terms, " xor ")
+	switch {
+	case len(o.Into) == 0:
+		return "nothing is left"
+	case len(terms) == 0:
+		return "equal heaps cancel in pairs"
+	case len(terms) > maxWords:
+		return "the XOR of the heaps' values"
+	case len(terms) > 1:
+		sum += " = " + joined(values, " xor ")
+	}
+	if paired {
+		return sum + ", as pairs cancel"
+	}
+	return sum
+}
+
+func (w *writer) values() {
+	if len(w.Rows) == 0 {
+		return
+	}
+	width := max(bits.Len64(w.RestValue), 1)
+	for _, row := range w.Rows {
+		width = max(width, bits.Len64(row.Value))
+	}
+	cells := func(name string, value uint64, remark string) []string {
+		return []string{name, decimal(value), binary(value, width), remark}
+	}
+	rows := [][]string{{"heap", "value", "binary", ""}}
+	for _, row := range w.Rows {
+		rows = append(rows, cells(row.Format(w.implied), row.Value, row.remark()))
+	}
+	if rest := len(w.Position) - len(w.Rows); rest > 0 {
+		rows = append(rows, cells(fmt.Sprintf("%d more", rest), w.RestValue, "the XOR of their values"))
+	}
+	if w.Misere {
+		rows[0][1] = "normal value"
+	} else {
+		rows = append(rows, nil, cells("XOR", w.Value, ""))
+	}
+	w.gap()
+	w.table(rows)
+}
+
+func (r Row) remark() string {
+	switch {
+	case r.Copies == 0:
+		return "no heaps"
+	case r.From != r.To:
+		return "the XOR over the run"
+	case r.Copies == 1:
+		return ""
+	case r.Copies%2 == 0:
+		return fmt.Sprintf("each has value %d; an even number cancels", r.Each)
+	}
+	return fmt.Sprintf("each has value %d; an odd number counts as one", r.Each)
+}
+
+func (w *writer) verdict() {
+	switch {
+	case w.Misere && !w.FirstWins:
+		w.paragraph("%s wins. %s", w.second, w.Reason)
+	case w.Misere:
+		w.paragraph("%s wins. %s", w.first, w.Reason)
+		if w.Move == nil {
+			w.paragraph("%s has no move, and so has won already.", w.first)
+		}
+	case w.FirstWins:
+		w.paragraph("%s wins. The XOR is %d, not 0, so some move makes it 0.", w.first, w.Value)
+	default:
+		w.paragraph("%s wins. The XOR is 0, so any move that %s has makes it nonzero, and %[1]s can always bring it back to 0.", w.second, w.first)
+	}
+}
+
+func (w *writer) move() {
+	move := w.Move
+	w.gap()
+	w.lines(fmt.Sprintf("Winning move: %s to %s", w.heap(move.Game, move.Heap), move.Into), "It leaves:    "+w.abridged(move.After, move.Index))
+	if w.Misere {
+		return
+	}
+	w.paragraph("That changes the heap's value from %d to %d. The other heaps have XOR %d, so the XOR becomes %d xor %[3]d = %[5]d.",
+		move.HeapValue, move.Result.Value, w.Value^move.HeapValue, move.Result.Value, w.Value^move.HeapValue^move.Result.Value)
+}
+
+func decimal(number uint64) string { return strconv.FormatUint(number, 10) }
+
+func joined(numbers []uint64, separator string) string {
+	words := make([]string, len(numbers))
+	for i, number := range numbers {
+		words[i] = decimal(number)
+	}
+	return strings.Join(words, separator)
+}
+
+func binary(value uint64, width int) string {
+	digits := fmt.Sprintf("%0*b", width, value)
+	if width > maxSpacedBits {
+		return digits
+	}
+	return strings.Join(strings.Split(digits, ""), " ")
+}
