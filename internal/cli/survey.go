@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"github.com/nimber/nimber/internal/catalog"
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/progress"
+	"github.com/nimber/nimber/internal/solver"
+	"github.com/nimber/nimber/internal/survey"
+)
+
+func init() { register(surveyCommand) }
+
+type surveyFlags struct {
+	game      gameFlags
+	work      workFlags
+	file, out string
+	to        uint64
+	shard     shardValue
+	saveEvery time.Duration
+}
+
+func surveyCommand(a *app) *cobra.Command {
+	var flags surveyFlags
+	cmd := &cobra.Command{
+		Use:     "survey PATTERN... --to N --out DIR",
+		GroupID: groupGames,
+		Short:   "Search for the periods of a whole family of games",
+		Long: `Survey searches for the period of every game that the patterns name, where # is
+any octal digit, and writes a file for each into DIR. A rerun skips what is done;
+a larger --to resumes the unsolved games from their checkpoints.
+
+Many machines can share DIR, each with its own --shard. In a Slurm job array the
+shard, the threads and the memory come from Slurm.`,
+		Example: `  nimber survey '0.###' '4.###' --to 2^17 --out octal
+  nimber survey --file games.txt --to 1e6 --out mine --shard 0/4
+  nimber survey report octal`,
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: cobra.FixedCompletions(catalog.Names(), cobra.ShellCompDirectiveDefault),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := flags.survey(a, cmd, args)
+			if err != nil {
+				return err
+			}
+			ctx, err := flags.work.context(a, cmd)
+			if err != nil {
+				return err
+			}
+			totals, err := s.Run(ctx)
+			if err != nil {
+				return err
+			}
+			return printSurveyTotals(a, s, totals)
+		},
+	}
+	addSizeFlag(cmd, &flags.to, "to", "the last heap that a search looks at (required)")
+	cmd.Flags().StringVar(&flags.out, "out", "", "the `DIR` for results and checkpoints (required)")
+	cmd.Flags().StringVar(&flags.file, "file", "", "read patterns from this `FILE`, one a line; - is standard input")
+	cmd.Flags().Var(&flags.shard, "shard", "do only share I of N, counting from 0 (default: all, or the Slurm task's)")
+	addSaveIntervalFlag(cmd, &flags.saveEvery)
+	flags.work.add(cmd)
+	cmd.Flags().Lookup("search-to").Hidden = true // --to is the only limit here
+	cmd.AddCommand(surveyReportCommand(a))
+	return cmd
+}
+
+// survey returns the survey that the flags, the arguments and Slurm ask for.
+func (f *surveyFlags) survey(a *app, cmd *cobra.Command, args []string) (survey.Survey, error) {
+	games, err := f.games(a, args)
+	switch {
+	case err != nil:
+	case len(games) == 0:
+		err = errors.New("survey needs games: give a pattern in quotes, such as '0.##', or a --file of them")
+	case !cmd.Flags().Changed("to") || cmd.Flags().Changed("search-to"):
+		err = errors.New("survey takes the last heap from --to N, such as --to 2^16")
+	case f.out == "":
+		err = errors.New("survey needs a folder for its results: add --out DIR")
+	default:
+		err = cmp.Or(checkSaveInterval(f.saveEvery), f.fillFromSlurm())
+	}
+	if err != nil {
+		return survey.Survey{}, err
+	}
+	bar := a.progressBar()
+	return survey.Survey{
+		Folder: f.out, Games: games, Shard: f.shard.Shard, To: f.to, Work: f.work.config().Config, SaveEvery: f.saveEvery,
+		Open: func(ctx context.Context, s *solver.Solver, name string) (engine.Game, error) {
+			return f.game.open(ctx, a, s, name)
+		},
+		Note: func(game string, err error) { a.note(game + ": " + err.Error()) },
+		Progress: func(done float64, games int) {
+			if bar != nil {
+				bar.Report(progress.Task{Name: surveyTitle{}, Unit: "games", Done: done, Total: float64(games)})
+			}
+		},
+	}, nil
+}
+
+type surveyTitle struct{}
+
+func (surveyTitle) String() string { return "survey" }
+
+func (f *surveyFlags) games(a *app, patterns []string) ([]string, error) {
+	if f.file == "" {
+		return survey.Expand(patterns)
+	}
+	file := a.stdin
+	if f.file != "-" {
+		var err error
+		if file, err = os.Open(f.file); err != nil {
+			return nil, err
+		}
+		a.onExit(file.Close)
+	} else if isScreen(file) {
+		a.note("reading games from the terminal, one a line")
+	}
+	more, err := survey.ReadPatterns(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+	}
+	return survey.Expand(append(patterns, more...))
+}
+
+// fillFromSlurm sets the flags that were not given, if this is a Slurm job.
+func (f *surveyFlags) fillFromSlurm() error {
+	slurm := survey.Slurm(os.Getenv)
+	var shardErr, threadsErr, memoryErr error
+	if f.shard.Count == 0 {
+		f.shard.Shard, shardErr = slurm.Shard()
+	}
+	if f.work.threads == 0 {
+		f.work.threads, threadsErr = slurm.Threads()
+	}
+	if f.work.memory == 0 {
+		var bytes uint64
+		bytes, memoryErr = slurm.Memory()
+		f.work.memory = memoryValue(bytes)
+	}
+	return cmp.Or(shardErr, threadsErr, memoryErr)
+}
+
+func printSurveyTotals(a *app, s survey.Survey, totals survey.Totals) error {
+	if s.Shard != survey.Whole {
+		fmt.Fprintf(a.stdout, "shard %s, ", s.Shard)
+	}
+	count := totals.ByStatus
+	fmt.Fprintf(a.stdout, "%s: %d proved, %d observed, %d without a period", english.Plural(totals.Games, "game", ""),
+		count[survey.Proved], count[survey.Observed], count[survey.NoPeriod])
+	if count[survey.Failed] > 0 {
+		fmt.Fprintf(a.stdout, ", %d failed", count[survey.Failed])
+	}
+	if count[survey.Missing] > 0 {
+		fmt.Fprintf(a.stdout, ", %d left to another run", count[survey.Missing])
+	}
+	if totals.Skipped > 0 {
+		fmt.Fprintf(a.stdout, " (%d done before)", totals.Skipped)
+	}
+	fmt.Fprintln(a.stdout)
+	if count[survey.Failed] > 0 {
+		return cmp.Or(a.stdout.Flush(), fmt.Errorf("%s failed, as noted above; a rerun tries again", english.Plural(count[survey.Failed], "game", "")))
+	}
+	return nil
+}
+
+// shardValue is the --shard flag; a Count of 0 stands for "not given".
+type shardValue struct{ survey.Shard }
+
+func (*shardValue) Type() string { return "I/N" }
+
+func (v *shardValue) String() string {
+	if v.Count == 0 {
+		return ""
+	}
+	return v.Shard.String()
+}
+
+func (v *shardValue) Set(text string) (err error) {
+	v.Shard, err = survey.ParseShard(text)
+	return err
+}

@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nimber/nimber/internal/survey"
+)
+
+func surveyReportCommand(a *app) *cobra.Command {
+	var (
+		flags  questionFlags
+		format string
+	)
+	cmd := &cobra.Command{
+		Use:   "report DIR",
+		Short: "Merge the results of a survey into a table",
+		Long: `Report prints a row for each game that a survey in DIR has named, and names those
+that are still missing. It may run while the survey does.
+
+"Agrees so far with" names an earlier game that has the same values as far as
+both were computed. That does not make them equal: 0.161 and 0.36 first differ
+at heap 519.`,
+		Example: `  nimber survey report octal
+  nimber survey report octal --format markdown > octal.md
+  nimber survey report octal --json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("survey report takes one folder, the one that --out named")
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.json && cmd.Flags().Changed("format") {
+				return errors.New("choose one of --json and --format")
+			}
+			rows, err := survey.Report(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if err := printSurvey(a, rows, format, flags.json); err != nil {
+				return err
+			}
+			noteSurveyGaps(a, rows)
+			return nil
+		},
+	}
+	addChoiceFlag(cmd, &format, "format", "how the table is written", "text", "csv", "markdown")
+	flags.addJSON(cmd)
+	return cmd
+}
+
+func printSurvey(a *app, rows []survey.Row, format string, asJSON bool) error {
+	switch {
+	case asJSON:
+		for _, row := range rows {
+			if err := printJSON(a, row); err != nil {
+				return err
+			}
+		}
+	case format == "csv":
+		fmt.Fprintln(a.stdout, "game,status,period,preperiod,saltus,max,rare,computed_to,agrees_with")
+		for _, row := range rows {
+			fmt.Fprintln(a.stdout, strings.Join(surveyCells(row, spreadsheetText), ","))
+		}
+	case format == "markdown":
+		fmt.Fprintf(a.stdout, "| %s |\n| --- | --- |%s --- |\n", strings.Join(surveyHeadings(), " | "), strings.Repeat(" ---: |", surveyFigures))
+		for _, row := range rows {
+			fmt.Fprintf(a.stdout, "| %s |\n", strings.Join(surveyCells(row, markdownText), " | "))
+		}
+	default:
+		printAlignedSurvey(a.stdout, rows)
+	}
+	return a.stdout.Flush()
+}
+
+// surveyFigures is how many columns of numbers follow the game and the status.
+const surveyFigures = 6
+
+func surveyHeadings() []string {
+	return []string{"game", "status", "period", "preperiod", "saltus", "max", "rare", "computed to", "agrees so far with"}
+}
+
+// surveyCells returns a row's cells, with the games' names passed through text.
+func surveyCells(row survey.Row, text func(string) string) []string {
+	cells := []string{text(row.Game), string(row.Status)}
+	for _, figure := range [surveyFigures]*uint64{row.Period, row.Preperiod, row.Saltus, row.Max, row.Rare, row.ComputedTo} {
+		if figure == nil {
+			cells = append(cells, "")
+		} else {
+			cells = append(cells, strconv.FormatUint(*figure, 10))
+		}
+	}
+	if row.AgreesWith == "" {
+		return append(cells, "")
+	}
+	return append(cells, text(row.AgreesWith))
+}
+
+func printAlignedSurvey(w io.Writer, rows []survey.Row) {
+	lines := [][]string{surveyHeadings()}
+	for _, row := range rows {
+		lines = append(lines, surveyCells(row, func(name string) string { return name }))
+	}
+	widths := make([]int, len(lines[0]))
+	for _, cells := range lines {
+		for i, cell := range cells {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+		}
+	}
+	for _, cells := range lines {
+		for i, cell := range cells {
+			if i >= 2 && i < 2+surveyFigures {
+				cells[i] = fmt.Sprintf("%*s", widths[i], cell)
+			} else {
+				cells[i] = fmt.Sprintf("%-*s", widths[i], cell)
+			}
+		}
+		fmt.Fprintln(w, strings.TrimRight(strings.Join(cells, "  "), " "))
+	}
+}
+
+// spreadsheetText always quotes, since 0.100 is no number, and keeps a name from being run as a formula.
+func spreadsheetText(name string) string {
+	if strings.IndexAny(name, "=+-@") == 0 {
+		name = "'" + name
+	}
+	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+}
+
+func markdownText(name string) string {
+	var escaped strings.Builder
+	for _, r := range name {
+		if strings.ContainsRune("\\`*_[]<>|&~$", r) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}
+
+// noteSurveyGaps says what keeps the table from being final.
+func noteSurveyGaps(a *app, rows []survey.Row) {
+	var missing, behind []string
+	for _, row := range rows {
+		if row.Error != "" {
+			a.note(row.Game + ": " + row.Error)
+		}
+		if row.Status == survey.Missing {
+			missing = append(missing, row.Game)
+		} else if row.Behind {
+			behind = append(behind, row.Game)
+		}
+	}
+	noteGames := func(what string, games []string) {
+		const named = 12
+		more := ""
+		if len(games) > named {
+			more = fmt.Sprintf(" and %d more", len(games)-named)
+		}
+		if len(games) > 0 {
+			a.note(fmt.Sprintf("%s (%d of %d): %s%s", what, len(games), len(rows), strings.Join(games[:min(len(games), named)], " "), more))
+		}
+	}
+	noteGames("still missing", missing)
+	noteGames("not yet computed as far as asked", behind)
+}

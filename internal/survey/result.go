@@ -1,0 +1,107 @@
+package survey
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/octal"
+)
+
+// A Status is an engine.PeriodStatus, or says why a game has none.
+type Status string
+
+// The statuses, as files and reports spell them.
+const (
+	Proved   = Status(engine.Proved)
+	Observed = Status(engine.Observed)
+	NoPeriod = Status(engine.NoPeriod)
+	Failed   = Status("failed")
+	Missing  = Status("missing")
+)
+
+// A Finding is what is known of one game. A nil figure does not apply or is not known.
+type Finding struct {
+	// Game is spelled as the pattern spelled it.
+	Game       string  `json:"game"`
+	Status     Status  `json:"status"`
+	Period     *uint64 `json:"period,omitempty"`
+	Preperiod  *uint64 `json:"preperiod,omitempty"`
+	Saltus     *uint64 `json:"saltus,omitempty"`
+	ComputedTo *uint64 `json:"computed_to,omitempty"`
+	Max        *uint64 `json:"max,omitempty"`
+	Rare       *uint64 `json:"rare,omitempty"`
+	// Error says why the last search failed. The figures of an earlier one are kept beside it.
+	Error string `json:"error,omitempty"`
+}
+
+// settles reports whether a search to the heap could add nothing.
+func (f Finding) settles(to uint64) bool {
+	return f.Status == Proved || f.ComputedTo != nil && *f.ComputedTo >= to
+}
+
+// A result is a finding as its file holds it.
+type result struct {
+	Version int `json:"version"`
+	Finding
+	Canonical   string `json:"canonical,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Digest is the same for games whose values agree as far as both were computed.
+	Digest string `json:"digest,omitempty"`
+}
+
+// complete reports whether the result has just the figures that its status calls for.
+func (r result) complete() bool {
+	patterned := r.Period != nil && r.Preperiod != nil && r.Saltus != nil
+	switch r.Status {
+	case Proved, Observed:
+		return patterned && r.ComputedTo != nil
+	case NoPeriod:
+		return r.Period == nil && r.ComputedTo != nil
+	}
+	return r.Status == Failed && r.Error != "" && r.ComputedTo == nil
+}
+
+// describe fills in the figures of a search that went no further than the heap to.
+// It may shorten the evaluator's table, which is of no use afterwards.
+func (r *result) describe(ctx context.Context, e *engine.Evaluator, report engine.PeriodReport, to uint64) error {
+	r.Status, r.ComputedTo = Status(report.Status), &report.ComputedTo
+	// A pattern and the values of its first period stand for all later values.
+	last := report.ComputedTo
+	if report.Status != engine.NoPeriod {
+		r.Period, r.Preperiod, r.Saltus = &report.Period, &report.Preperiod, &report.Saltus
+		if last = report.Preperiod + (report.Period - 1); last > to || last < report.Preperiod {
+			return nil // a formula's pattern, too long to visit
+		}
+	}
+	digest := sha256.New()
+	data := appendUvarints(nil, []uint64{report.Period, report.Preperiod, report.Saltus})
+	var largest uint64
+	for block, err := range e.Blocks(ctx, 0, last) {
+		if err != nil {
+			return err
+		}
+		digest.Write(appendUvarints(data, block.Values))
+		data, largest = slices.Grow(data[:0], 2*len(block.Values)), max(largest, slices.Max(block.Values))
+	}
+	r.Digest = hex.EncodeToString(digest.Sum(nil))
+	if report.Saltus == 0 {
+		r.Max = &largest
+	}
+	// A checkpoint may have held more heaps than this search looked at.
+	if t := e.Table(); t.Len() > report.ComputedTo {
+		t.SetLen(report.ComputedTo + 1)
+		r.Rare = new(octal.RareHeaps(t))
+	}
+	return nil
+}
+
+func appendUvarints(data []byte, numbers []uint64) []byte {
+	for _, n := range numbers {
+		data = binary.AppendUvarint(data, n)
+	}
+	return data
+}

@@ -1,0 +1,194 @@
+package survey
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/nimber/nimber/internal/checkpoint"
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/solver"
+	"github.com/nimber/nimber/internal/table"
+)
+
+// slowGame is the time after which a game is worth a restart on more cores, and its result a wait for the disk.
+var slowGame = time.Second
+
+// largeTable is the size, in bytes, of a table that is collected before the next game starts.
+const largeTable = 16 << 20
+
+// errMoreCores ends a search that is to go on from its checkpoint with more threads.
+var errMoreCores = errors.New("more cores are free")
+
+// A search is one attempt at one game.
+type search struct {
+	*worker
+	job     *job
+	started time.Time
+	result  result
+	// file is nil for a game that needs no table.
+	file *checkpoint.File
+}
+
+// settle brings one game's result file up to date.
+func (w *worker) settle(ctx context.Context, j *job) error {
+	for {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		s := search{worker: w, job: j, started: time.Now(), result: result{Finding: Finding{Game: j.game}}}
+		if err := s.attempt(ctx); !errors.Is(err, errMoreCores) {
+			return err
+		}
+	}
+}
+
+func (s *search) attempt(ctx context.Context) error {
+	if _, err := s.earlier(); err != nil {
+		s.Note(s.job.game, err)
+		s.count(s.job, Failed, false)
+		return nil
+	}
+	hadAllCores := s.cores == s.Work.Threads
+	skipped, err := s.find(ctx)
+	switch {
+	case skipped:
+	case errors.Is(err, errMoreCores), err != nil && ctx.Err() != nil:
+		return err
+	case errors.Is(err, limit.ErrOutOfReach) && !hadAllCores:
+		s.postpone(s.job)
+		return nil
+	case errors.Is(err, checkpoint.ErrInUse):
+		s.Note(s.job.game, err)
+		s.result.Status = Missing
+	default:
+		if err := s.record(err); err != nil {
+			return err
+		}
+	}
+	s.count(s.job, s.result.Status, skipped)
+	return nil
+}
+
+// earlier returns what the folder holds of the game, if anything. An error means that its file must be left alone.
+func (s *search) earlier() (result, error) {
+	old, err := s.folder.readResult(s.job.game)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) {
+		return result{}, nil
+	}
+	return old, err
+}
+
+// sameRules reports whether an earlier result is of the game as it is now.
+func (s *search) sameRules(old result) bool { return old.Fingerprint == s.result.Fingerprint }
+
+// find fills in the result, from the folder if the game is done and otherwise by searching.
+func (s *search) find(ctx context.Context) (skipped bool, err error) {
+	solve := solver.New(solver.Config{Config: engine.Config{
+		Definition: s.Work.Definition,
+		Threads:    s.cores,
+		Memory:     limit.NewMemory(s.memory()),
+		Progress: func(p engine.Progress) {
+			s.advance(s.job, uint64(float64(min(p.Done, s.To))/(float64(s.To)+1)*(wholeGame-1)))
+		},
+	}})
+	game, err := s.Open(ctx, solve, s.job.game)
+	if err != nil {
+		return false, err
+	}
+	id := checkpoint.Identify(game)
+	s.result.Canonical, s.result.Fingerprint = id.Name, id.Fingerprint
+	if old, err := s.earlier(); err == nil && s.sameRules(old) && old.settles(s.To) {
+		s.result = old
+		return true, nil
+	}
+	e := solve.Evaluator(game)
+	defer func() {
+		large := len(e.Table().Bytes()) >= largeTable
+		solve.Release()
+		if large {
+			runtime.GC()
+		}
+	}()
+	report, err := s.period(ctx, e, id)
+	if err != nil {
+		return false, err
+	}
+	return false, s.result.describe(ctx, e, report, s.To)
+}
+
+func (w *worker) memory() uint64 {
+	total := w.Work.Memory.Total()
+	if w.cores == w.Work.Threads {
+		return total
+	}
+	return max(total/uint64(w.Work.Threads)*uint64(w.cores), 1)
+}
+
+// period searches, and saves the table unless a proof has made it needless. So an easy game never has a checkpoint.
+func (s *search) period(ctx context.Context, e *engine.Evaluator, id checkpoint.Identity) (engine.PeriodReport, error) {
+	if _, ok := engine.Fast[engine.Formula](e); ok {
+		return e.Period(ctx, s.To)
+	}
+	s.file = checkpoint.New(s.folder.checkpointPath(s.job.game, id.Fingerprint), id, s.SaveEvery)
+	var journal engine.Journal = s.file
+	if _, ok := engine.Fast[engine.Tabulator](e); ok {
+		journal = growingJournal{s.file, s}
+	}
+	if err := e.Keep(ctx, journal); err != nil {
+		return engine.PeriodReport{}, err
+	}
+	report, err := e.Period(ctx, s.To)
+	if err != nil || report.Status != engine.Proved {
+		// A failed save matters more than what ended the search, since it loses work.
+		err = cmp.Or(s.file.Save(), err)
+	}
+	return report, cmp.Or(err, s.file.Close())
+}
+
+// growingJournal ends a slow search when its worker can have more cores.
+type growingJournal struct {
+	*checkpoint.File
+	search *search
+}
+
+func (j growingJournal) Grew(t *table.Table) error {
+	if s := j.search; time.Since(s.started) >= slowGame && t.Len() <= s.To && s.doubleCores() {
+		return errMoreCores
+	}
+	return j.File.Grew(t)
+}
+
+// record writes the result, or the failure, without losing what another search of the game has found.
+func (s *search) record(failure error) error {
+	old, err := s.earlier()
+	if err != nil {
+		return err
+	}
+	keep := old.ComputedTo != nil && s.sameRules(old)
+	if failure != nil {
+		s.Note(s.job.game, failure)
+		s.result = result{Finding: Finding{Game: s.job.game, Status: Failed}}
+		if !keep {
+			old = s.result
+		}
+		old.Error = failure.Error()
+		return s.folder.writeResult(old, keep)
+	}
+	if keep && s.result.Status != Proved && old.settles(s.To) {
+		return nil
+	}
+	saved := s.file != nil && s.file.Exists()
+	if err := s.folder.writeResult(s.result, saved || time.Since(s.started) >= slowGame); err != nil {
+		return err
+	}
+	if saved && s.result.Status == Proved {
+		_ = os.Remove(s.folder.checkpointPath(s.job.game, s.result.Fingerprint)) // one that stays costs only space
+	}
+	return nil
+}
