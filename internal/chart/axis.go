@@ -1,0 +1,79 @@
+package chart
+
+import (
+	"math/big"
+
+	"github.com/dustin/go-humanize"
+)
+
+type axis struct {
+	name  string
+	ticks []tick
+}
+
+type tick struct {
+	at   float64
+	text string
+}
+
+func comma(n uint64) string { return humanize.BigComma(new(big.Int).SetUint64(n)) }
+
+// A scale lays the whole numbers low..high over a stretch, which runs backwards
+// if its length is negative. Each number gets an equal slot. Only differences
+// from low pass through a float, so a window near 2^64 is as sharp as one near 0.
+type scale struct {
+	low, high     uint64
+	start, length float64
+}
+
+func (s scale) slot() float64 { return s.length / (float64(s.high-s.low) + 1) }
+
+// edge returns where the slot of n begins.
+func (s scale) edge(n uint64) float64 { return s.start + float64(n-s.low)*s.slot() }
+
+// centre returns the middle of the slot of n.
+func (s scale) centre(n uint64) float64 { return s.edge(n) + s.slot()/2 }
+
+// ticks returns the round numbers of the scale, at least spacing apart, or low alone if there is none.
+func (s scale) ticks(spacing float64, name func(uint64) string) []tick {
+	step := roundStep(spacing / max(s.slot(), -s.slot()))
+	var ticks []tick
+	// The test against low ends the loop where n has wrapped.
+	for n := s.low + (step-s.low%step)%step; n >= s.low && n <= s.high; n += step {
+		if ticks = append(ticks, tick{s.centre(n), name(n)}); s.high-n < step {
+			break
+		}
+	}
+	if len(ticks) == 0 {
+		return []tick{{s.centre(s.low), name(s.low)}}
+	}
+	return ticks
+}
+
+// roundStep returns the least of 1, 2, 5, 10, 20, ... that is at least the given size, or 10^19.
+func roundStep(size float64) uint64 {
+	power := uint64(1)
+	for ; power < 1e19; power *= 10 {
+		for _, digit := range []uint64{1, 2, 5} {
+			if float64(digit*power) >= size {
+				return digit * power
+			}
+		}
+	}
+	return power
+}
+
+// offset returns what an axis over low..high takes off its labels, so that a
+// narrow window of huge numbers keeps short ones, and the axis's name to match.
+func offset(name string, low, high uint64) (uint64, string) {
+	const shortestOffset, narrow = 1e9, 1000
+	if low < shortestOffset || high-low > low/narrow {
+		return 0, name
+	}
+	unit := uint64(10)
+	for unit <= high-low {
+		unit *= 10
+	}
+	base := low - low%unit
+	return base, name + " − " + comma(base)
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"math/rand/v2"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/play"
+)
+
+func init() { register(playCommand) }
+
+func playCommand(a *app) *cobra.Command {
+	var (
+		flags              questionFlags
+		positions          positionFlags
+		names              namesValue
+		second, twoPlayers bool
+	)
+	cmd := &cobra.Command{
+		Use:     "play [HEAP...]",
+		GroupID: groupExplore,
+		Short:   "Play in the terminal against perfect play",
+		Long: `Play starts a game from the heaps in the arguments or in --file, else from a
+random small position that you can win. Moves come from standard input: a number
+from the list, or a heap and what is left of it, such as '12 to 3x4'. There are
+also 'hint', 'undo' and 'quit'.`,
+		Example: `  nimber play
+  nimber play 12 7 30
+  nimber play -g kayles --second 9
+  nimber play -g nim --misere --two-players 1 3 5 7`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if second && twoPlayers {
+				return errors.New("--second is for a game against the engine; leave it out, or --two-players")
+			}
+			q, err := flags.start(a, cmd)
+			if err != nil {
+				return err
+			}
+			var start engine.Position
+			if positions.given(args) {
+				start, err = positions.readOne(q, args)
+			} else {
+				start, err = play.Random(q.ctx, q.solver, q.game, !second, rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())))
+			}
+			if err != nil {
+				return err
+			}
+			match := play.Match{
+				Referee: play.Referee{Solver: q.solver, Game: q.game},
+				Names:   names,
+				Human:   [2]bool{!second, second || twoPlayers},
+				In:      a.stdin,
+				Out:     a.stdout,
+				Echo:    !term.IsTerminal(int(a.stdin.Fd())),
+			}
+			return match.Play(q.ctx, start)
+		},
+	}
+	flags.add(cmd)
+	flags.work.addMisere(cmd)
+	positions.add(cmd)
+	names.add(cmd)
+	cmd.Flags().BoolVar(&second, "second", false, "let the engine move first")
+	cmd.Flags().BoolVar(&twoPlayers, "two-players", false, "two people play each other")
+	return cmd
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nimber/nimber/internal/chart"
+)
+
+func init() { register(plotCommand) }
+
+func plotCommand(a *app) *cobra.Command {
+	var (
+		flags  questionFlags
+		heaps  rangeFlags
+		plot   chart.Plot
+		output string
+	)
+	cmd := &cobra.Command{
+		Use:     "plot --to N -o FILE",
+		GroupID: groupExplore,
+		Short:   "Draw a game's values as SVG or PNG",
+		Long: `Plot draws value against heap, with the losing heaps and a proved preperiod
+marked. With --period P it draws a coloured grid P heaps wide instead, where a
+period that divides P shows as stripes.`,
+		Example: `  nimber plot --to 200 -o towers.svg
+  nimber plot -g officers --to 1e6 -o officers.png
+  nimber plot -g kayles --to 179 --period 12 -o kayles.png`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if err := heaps.check(cmd); err != nil {
+				return err
+			}
+			plot.From, plot.To = heaps.from, heaps.to
+			if plot.Format, err = plotFormat(output); err != nil {
+				return err
+			}
+			q, err := flags.start(a, cmd)
+			if err != nil {
+				return err
+			}
+			return replaceFile(output, func() ([]byte, error) { return plot.Draw(q.ctx, q.solver.Evaluator(q.game)) })
+		},
+	}
+	flags.add(cmd)
+	heaps.add(cmd)
+	addPositiveFlag(cmd, &plot.Period, "period", "draw a grid with N heaps in a row")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write, ending in .svg or .png (required)")
+	completeWith(cmd, "output", cobra.FixedCompletions([]string{"svg", "png"}, cobra.ShellCompDirectiveFilterFileExt))
+	cmd.Flags().BoolVar(&plot.Dark, "dark", false, "draw on a dark background")
+	return cmd
+}
+
+func plotFormat(path string) (chart.Format, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".svg":
+		return chart.SVG, nil
+	case ".png":
+		return chart.PNG, nil
+	}
+	if path == "" {
+		return 0, errors.New("plot needs a file to write: add -o FILE, such as -o values.svg")
+	}
+	return 0, fmt.Errorf("cannot tell the format of %q: its name must end in .svg or .png", path)
+}

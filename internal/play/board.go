@@ -1,0 +1,107 @@
+package play
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+const (
+	screenWidth = 78
+	// A tower above tallest is drawn one row taller than that, with a gap.
+	tallest = 12
+	// More copies than drawnCopies are drawn as one tower, with their number in its label.
+	drawnCopies = 4
+	drawnTowers = 40
+	brick, gap  = "▆▆", "╎╎"
+)
+
+type tower struct {
+	height uint64
+	label  string
+}
+
+func (t tower) width() int { return max(utf8.RuneCountInString(t.label), 2) + 2 }
+
+// row returns what stands at a level, counted from 1 at the ground.
+func (t tower) row(level uint64) string {
+	switch {
+	case level > t.height:
+		return ""
+	case t.height > tallest && level == tallest-1:
+		return gap
+	}
+	return brick
+}
+
+// drawBoard draws the heaps as towers, in as many shelves as the screen's width asks for.
+func drawBoard(out io.Writer, position engine.Position, implied engine.Game) {
+	if len(position) == 0 {
+		fmt.Fprintln(out, "  (no heaps)")
+		return
+	}
+	var shelf []tower
+	width, drawn := 0, 0
+	for len(position) > 0 && drawn < drawnTowers {
+		item, times := position[0], uint64(1)
+		if position = position[1:]; item.Copies <= drawnCopies {
+			times, item.Copies = item.Copies, 1
+		}
+		for range times {
+			next := tower{item.To, formatItem(item, implied)}
+			if width+next.width() > screenWidth && len(shelf) > 0 {
+				drawShelf(out, shelf)
+				fmt.Fprintln(out)
+				shelf, width = nil, 0
+			}
+			shelf, width, drawn = append(shelf, next), width+next.width(), drawn+1
+		}
+	}
+	drawShelf(out, shelf)
+	if len(position) > 0 {
+		fmt.Fprintf(out, "  ... and %d more, not drawn\n", len(position))
+	}
+}
+
+func drawShelf(out io.Writer, shelf []tower) {
+	line := func(cell func(tower) string) {
+		var text strings.Builder
+		for _, t := range shelf {
+			content := cell(t)
+			spare := t.width() - utf8.RuneCountInString(content)
+			text.WriteString(strings.Repeat(" ", (spare+1)/2) + content + strings.Repeat(" ", spare/2))
+		}
+		fmt.Fprintln(out, strings.TrimRight(" "+text.String(), " "))
+	}
+	var top uint64
+	for _, t := range shelf {
+		top = max(top, min(t.height, tallest+1))
+	}
+	for level := top; level > 0; level-- {
+		line(func(t tower) string { return t.row(level) })
+	}
+	line(func(t tower) string { return t.label })
+}
+
+// drawMenu numbers the moves from 1, down as many columns as fit.
+func drawMenu(out io.Writer, moves []engine.Move, implied engine.Game) {
+	entries := make([]string, len(moves))
+	width := 0
+	for i, move := range moves {
+		entries[i] = fmt.Sprintf("%3d) %s", i+1, FormatMove(move, implied))
+		width = max(width, utf8.RuneCountInString(entries[i])+2)
+	}
+	const fewestRows = 5
+	columns := max(screenWidth/width, 1)
+	rows := max((len(entries)+columns-1)/columns, min(len(entries), fewestRows))
+	for row := range rows {
+		var line strings.Builder
+		for i := row; i < len(entries); i += rows {
+			fmt.Fprintf(&line, "%-*s", width, entries[i])
+		}
+		fmt.Fprintln(out, strings.TrimRight(line.String(), " "))
+	}
+}

@@ -1,0 +1,225 @@
+package play
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// menuLength is the most moves that are offered by number.
+const menuLength = 30
+
+const help = `Give a move by its number, or type a heap and what is left of it: 12 to 3x4
+(three heaps of 4), 7 to 2 4, 5 to 0. Also: hint, undo, board, help, quit.`
+
+// A Match is a game in the terminal.
+type Match struct {
+	Referee
+	// Names are the players', the first to move first.
+	Names [2]string
+	// Human says which of the two the engine does not play.
+	Human [2]bool
+	In    io.Reader
+	Out   *bufio.Writer
+	// Echo repeats each line of input, which a terminal does by itself.
+	Echo bool
+
+	lines lineReader
+	// history holds each position so far, so its length tells whose turn it is.
+	history []engine.Position
+}
+
+var errQuit = errors.New("quit")
+
+// Play plays from the position until a player wins or quits, or the input ends.
+func (m *Match) Play(ctx context.Context, start engine.Position) error {
+	m.lines, m.history = lineReader{bufio.NewScanner(m.In)}, []engine.Position{Tidy(start)}
+	if m.Human != [2]bool{true, true} {
+		// A position out of the engine's reach is refused before anyone has thought about a move.
+		if _, err := m.Solver.Solve(ctx, m.position()); err != nil {
+			return err
+		}
+	}
+	m.greet()
+	for {
+		fmt.Fprintln(m.Out)
+		drawBoard(m.Out, m.position(), m.Game)
+		fmt.Fprintln(m.Out)
+		goesOn, err := HasMove(ctx, m.Solver, m.position())
+		switch {
+		case err != nil:
+		case !goesOn:
+			m.announceWinner()
+			return nil
+		case m.Human[m.turn()]:
+			err = m.humanTurn(ctx)
+		default:
+			err = m.engineTurn(ctx)
+		}
+		if errors.Is(err, errQuit) {
+			fmt.Fprintln(m.Out, "The game is left unfinished.")
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (m *Match) position() engine.Position { return m.history[len(m.history)-1] }
+func (m *Match) turn() int                 { return (len(m.history) - 1) % 2 }
+
+func (m *Match) greet() {
+	ending := "Who cannot move loses."
+	if m.Solver.Config().Misere {
+		ending = "Misere play: who makes the last move loses."
+	}
+	fmt.Fprintf(m.Out, "The game is %s. %s\n", m.Game, ending)
+	for player, human := range m.Human {
+		if human && !m.Human[1-player] {
+			fmt.Fprintf(m.Out, "You are %s and move %s; the engine is %s.\n", m.Names[player], [2]string{"first", "second"}[player], m.Names[1-player])
+		}
+	}
+	fmt.Fprintln(m.Out, help)
+}
+
+func (m *Match) announceWinner() {
+	winner := 1 - m.turn()
+	if m.Solver.Config().Misere {
+		winner = m.turn()
+	}
+	fmt.Fprintf(m.Out, "%s has no move.\n%s wins\n", m.Names[m.turn()], m.Names[winner])
+}
+
+func (m *Match) move(move engine.Move) {
+	fmt.Fprintf(m.Out, "%s plays %s.\n", m.Names[m.turn()], FormatMove(move, m.Game))
+	m.history = append(m.history, After(m.position(), move))
+}
+
+func (m *Match) engineTurn(ctx context.Context) error {
+	if err := m.Out.Flush(); err != nil {
+		return err
+	}
+	choice, err := Choose(ctx, m.Solver, m.position(), Patience)
+	if err == nil {
+		m.move(choice.Move)
+	}
+	return err
+}
+
+// humanTurn asks until the board has changed or is to be drawn again.
+func (m *Match) humanTurn(ctx context.Context) error {
+	menu, err := m.offerMoves(ctx)
+	if err != nil {
+		return err
+	}
+	for {
+		line, err := m.ask(ctx)
+		if err != nil {
+			return err
+		}
+		switch strings.ToLower(line) {
+		case "":
+		case "quit", "q", "exit":
+			return errQuit
+		case "help", "?":
+			fmt.Fprintln(m.Out, help)
+		case "board":
+			return nil
+		case "hint", "h":
+			err = m.hint(ctx)
+		case "undo", "u":
+			if m.undo() {
+				return nil
+			}
+		default:
+			var move engine.Move
+			if move, err = m.readMove(ctx, line, menu); err == nil {
+				m.move(move)
+				return nil
+			}
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		} else if err != nil {
+			fmt.Fprintf(m.Out, "Try again: %v\n", err)
+		}
+	}
+}
+
+func (m *Match) offerMoves(ctx context.Context) ([]engine.Move, error) {
+	menu, all, err := SomeMoves(ctx, m.Solver, m.position(), menuLength)
+	if err != nil {
+		return nil, err
+	}
+	drawMenu(m.Out, menu, m.Game)
+	if all {
+		return menu, nil
+	}
+	var count *big.Int
+	total := "the"
+	err = Briefly(ctx, Patience, func(ctx context.Context) (err error) {
+		if count, err = m.Solver.CountMoves(ctx, m.position()); err == nil {
+			total = readable(count.String())
+		}
+		return err
+	})
+	fmt.Fprintf(m.Out, "  These are %d of %s moves; type any other.\n", len(menu), total)
+	return menu, err
+}
+
+func (m *Match) ask(ctx context.Context) (string, error) {
+	fmt.Fprintf(m.Out, "%s> ", m.Names[m.turn()])
+	if err := m.Out.Flush(); err != nil {
+		return "", err
+	}
+	line, err := m.lines.next(ctx)
+	if m.Echo || err != nil {
+		fmt.Fprintln(m.Out, line)
+	}
+	if errors.Is(err, io.EOF) {
+		err = errQuit
+	}
+	return line, err
+}
+
+func (m *Match) readMove(ctx context.Context, line string, menu []engine.Move) (engine.Move, error) {
+	if strings.Trim(line, "0123456789") != "" {
+		return m.Read(ctx, m.position(), line)
+	}
+	if number, err := strconv.Atoi(line); err == nil && number >= 1 && number <= len(menu) {
+		return menu[number-1], nil
+	}
+	return engine.Move{}, fmt.Errorf("the list has no move %s; it runs from 1 to %d", line, len(menu))
+}
+
+func (m *Match) hint(ctx context.Context) error {
+	choice, err := Choose(ctx, m.Solver, m.position(), Patience)
+	switch {
+	case err != nil:
+	case choice.Wins:
+		fmt.Fprintf(m.Out, "Hint: %s is a winning move.\n", FormatMove(choice.Move, m.Game))
+	default:
+		fmt.Fprintf(m.Out, "Hint: every move loses against perfect play; try %s.\n", FormatMove(choice.Move, m.Game))
+	}
+	return err
+}
+
+// undo goes back to the last position where a person was to move, if there is one.
+func (m *Match) undo() bool {
+	for earlier := len(m.history) - 2; earlier >= 0; earlier-- {
+		if m.Human[earlier%2] {
+			m.history = m.history[:earlier+1]
+			fmt.Fprintf(m.Out, "%s takes the move back.\n", m.Names[m.turn()])
+			return true
+		}
+	}
+	fmt.Fprintln(m.Out, "There is nothing to undo.")
+	return false
+}

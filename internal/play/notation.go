@@ -1,0 +1,40 @@
+package play
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// longNumber is compiled on first use, to keep it out of every start of the command.
+var longNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{7,}`) })
+
+// readable groups the digits of long numbers in a way that can be typed back: 1_000_000.
+func readable(text string) string {
+	return longNumber().ReplaceAllStringFunc(text, func(digits string) string {
+		var grouped strings.Builder
+		for i, digit := range digits {
+			if i > 0 && (len(digits)-i)%3 == 0 {
+				grouped.WriteByte('_')
+			}
+			grouped.WriteRune(digit)
+		}
+		return grouped.String()
+	})
+}
+
+// formatItem is Item.Format with readable numbers; the game's name is left as it is.
+func formatItem(item engine.Item, implied engine.Game) string {
+	text := readable(item.Format(item.Game))
+	if item.Game != implied {
+		text += "@" + item.Game.String()
+	}
+	return text
+}
+
+// FormatMove writes a move as it is typed: 12 to 3x4.
+func FormatMove(move engine.Move, implied engine.Game) string {
+	return formatItem(engine.Heap(move.Game, move.Heap), implied) + " to " + readable(move.Into.String())
+}

@@ -1,0 +1,141 @@
+// Package play is a match between people and the engine: the engine's choice of
+// move, typed moves, and a match in the terminal.
+package play
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/solver"
+)
+
+// shortRun is the longest run that is written out as single heaps.
+const shortRun = 24
+
+// Tidy returns the same position as it lies on the board: without empty heaps,
+// with short runs written out, and with equal neighbours as copies.
+func Tidy(position engine.Position) engine.Position {
+	var tidy engine.Position
+	add := func(item engine.Item) {
+		if last := len(tidy) - 1; last >= 0 && item.From == item.To && sameHeaps(tidy[last], item) && tidy[last].Copies+item.Copies > item.Copies {
+			tidy[last].Copies += item.Copies
+		} else {
+			tidy = append(tidy, item)
+		}
+	}
+	for _, item := range position {
+		if item.Copies == 0 || item.To == 0 {
+			continue
+		}
+		item.From = max(item.From, 1)
+		if item.To-item.From >= shortRun {
+			add(item)
+			continue
+		}
+		for i := range item.To - item.From + 1 {
+			add(engine.Item{Game: item.Game, From: item.From + i, To: item.From + i, Copies: item.Copies})
+		}
+	}
+	return tidy
+}
+
+func sameHeaps(a, b engine.Item) bool { return a.Game == b.Game && a.From == b.From && a.To == b.To }
+
+// After returns the tidy position after a legal move.
+func After(position engine.Position, move engine.Move) engine.Position {
+	return Tidy(solver.Apply(position, move))
+}
+
+// HasMove reports whether the game goes on.
+func HasMove(ctx context.Context, s *solver.Solver, position engine.Position) (bool, error) {
+	for _, err := range s.Moves(ctx, position) {
+		return err == nil, err
+	}
+	return false, nil
+}
+
+// SomeMoves returns all legal moves if there are at most the given number, and
+// otherwise that many, shared among the heaps. A move on equal heaps comes once.
+func SomeMoves(ctx context.Context, s *solver.Solver, position engine.Position, most int) (moves []engine.Move, all bool, err error) {
+	var lists [][]engine.Move
+	seen := map[engine.Item]bool{}
+	for index, item := range position {
+		if item.Copies = min(item.Copies, 1); seen[item] {
+			continue
+		}
+		seen[item] = true
+		// Each earlier heap keeps a move, and one more than fits shows that the list is cut.
+		var list []engine.Move
+		for move, err := range s.Moves(ctx, engine.Position{item}) {
+			if err != nil {
+				return nil, false, err
+			}
+			move.Index = index
+			if list = append(list, keep(move)); len(list)+len(lists) > most {
+				break
+			}
+		}
+		if len(list) > 0 {
+			lists = append(lists, list)
+		}
+		if len(lists) > most {
+			break
+		}
+	}
+	moves, all = deal(lists, most)
+	return moves, all, nil
+}
+
+// deal takes a move from each list in turn until it has most, and returns them by item.
+func deal(lists [][]engine.Move, most int) (moves []engine.Move, all bool) {
+	for round := 0; len(lists) > 0 && len(moves) <= most; round++ {
+		for _, list := range lists {
+			moves = append(moves, list[round])
+		}
+		lists = slices.DeleteFunc(lists, func(list []engine.Move) bool { return len(list) == round+1 })
+	}
+	all = len(moves) <= most
+	moves = moves[:min(len(moves), most)]
+	slices.SortStableFunc(moves, func(a, b engine.Move) int { return a.Index - b.Index })
+	return moves, all
+}
+
+// keep returns a move that stays valid when its sequence goes on.
+func keep(move engine.Move) engine.Move {
+	move.Into = slices.Clone(move.Into)
+	return move
+}
+
+// Random returns three small heaps with some play in them. If it can, it picks
+// a position that the first player wins, or the second if firstWins is false.
+func Random(ctx context.Context, s *solver.Solver, game engine.Game, firstWins bool, random *rand.Rand) (engine.Position, error) {
+	const heaps, tries, fewestMoves = 3, 64, 3
+	// Some games have no move on small heaps.
+	for top := uint64(12); top < 1<<62; top *= 4 {
+		var playable engine.Position
+		for range tries {
+			var position engine.Position
+			for range heaps {
+				position = append(position, engine.Heap(game, 2+random.Uint64N(top-1)))
+			}
+			moves, _, err := SomeMoves(ctx, s, position, fewestMoves)
+			if err != nil {
+				return nil, err
+			}
+			if len(moves) < fewestMoves {
+				continue
+			}
+			playable = position
+			if outcome, err := s.Solve(ctx, position); err != nil || outcome.FirstWins == firstWins {
+				return position, err
+			}
+		}
+		if playable != nil {
+			return playable, nil
+		}
+	}
+	return nil, fmt.Errorf("random heaps of %s have too few moves for a game; name the heaps to play with", game)
+}

@@ -1,0 +1,134 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/input"
+	"github.com/nimber/nimber/internal/solver"
+)
+
+// A Referee reads typed moves and says what is wrong with the illegal ones.
+type Referee struct {
+	Solver *solver.Solver
+	// Game is the game of heaps that name none.
+	Game engine.Game
+}
+
+var errNotAMove = errors.New("a move names a heap and what is left of it, such as 12 to 3x4 or 7 to 2 4")
+
+// Read returns the legal move that the text spells, such as "12 to 3x4" or "7@kayles to 2 4".
+func (r Referee) Read(ctx context.Context, position engine.Position, text string) (engine.Move, error) {
+	words := strings.Fields(strings.NewReplacer("->", " to ", "→", " to ").Replace(text))
+	at := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, "to") || strings.EqualFold(word, "into") })
+	if at != 1 || len(words) == 2 {
+		return engine.Move{}, errNotAMove
+	}
+	options := input.Options{Game: r.Game, ParseGame: gameAmong(position)}
+	named, err := input.ReadOne(words[0], options)
+	if err != nil {
+		return engine.Move{}, err
+	}
+	if len(named) != 1 || named[0] != engine.Heap(named[0].Game, named[0].From) {
+		return engine.Move{}, fmt.Errorf("a move changes one heap, and %q is not one heap", words[0])
+	}
+	index, err := r.find(position, named[0], strings.Contains(words[0], "@"))
+	if err != nil {
+		return engine.Move{}, err
+	}
+	move := engine.Move{Index: index, Game: position[index].Game, Heap: named[0].From}
+	options.Game = move.Game
+	if move.Into, err = readOption(strings.Join(words[2:], " "), options); err != nil {
+		return engine.Move{}, err
+	}
+	legal, err := r.Solver.Evaluator(move.Game).IsOption(ctx, move.Heap, move.Into)
+	if err == nil && !legal {
+		err = r.explain(ctx, move)
+	}
+	return move, err
+}
+
+// gameAmong looks a name up among the games on the board, so that a move opens nothing.
+func gameAmong(position engine.Position) func(string) (engine.Game, error) {
+	return func(name string) (engine.Game, error) {
+		for _, item := range position {
+			if strings.EqualFold(item.Game.String(), strings.ReplaceAll(name, "_", "-")) || item.Game.String() == name {
+				return item.Game, nil
+			}
+		}
+		return nil, fmt.Errorf("no heap on the board is marked @%s", name)
+	}
+}
+
+// find returns the index of the item that holds the heap. Its game may go unsaid where there is no doubt.
+func (r Referee) find(position engine.Position, heap engine.Item, gameNamed bool) (int, error) {
+	var others []int
+	for index, item := range position {
+		switch {
+		case item.Copies == 0 || heap.From < item.From || heap.From > item.To:
+		case item.Game == heap.Game:
+			return index, nil
+		case !gameNamed:
+			others = append(others, index)
+		}
+	}
+	if len(others) == 0 {
+		return 0, fmt.Errorf("there is no heap of %s on the board", formatItem(heap, r.Game))
+	}
+	heap.Game = position[others[0]].Game
+	if slices.ContainsFunc(others, func(index int) bool { return position[index].Game != heap.Game }) {
+		return 0, fmt.Errorf("several games have a heap of %d; say which, such as %s", heap.From, formatItem(heap, r.Game))
+	}
+	return others[0], nil
+}
+
+func readOption(text string, options input.Options) (engine.Option, error) {
+	if strings.EqualFold(text, "nothing") {
+		return nil, nil
+	}
+	// The reader would take a leading word for a label.
+	if first := text[0] | 0x20; first >= 'a' && first <= 'z' {
+		return nil, errNotAMove
+	}
+	left, err := input.ReadOne(text, options)
+	if err != nil {
+		return nil, err
+	}
+	var piles []engine.Pile
+	for _, item := range Tidy(left) {
+		if item.From != item.To {
+			return nil, fmt.Errorf("write out the heaps that are left: a run may hold at most %d here", shortRun)
+		}
+		if item.Game != options.Game {
+			return nil, fmt.Errorf("what is left of a heap stays in its game, %s", options.Game)
+		}
+		piles = append(piles, engine.Pile{Size: item.From, Count: item.Copies})
+	}
+	return engine.Normalize(piles)
+}
+
+// explain says what the heap of an illegal move can become instead.
+func (r Referee) explain(ctx context.Context, move engine.Move) error {
+	const shown = 6
+	heap := engine.Heap(move.Game, move.Heap)
+	moves, all, err := SomeMoves(ctx, r.Solver, engine.Position{heap}, shown)
+	if err != nil {
+		return err
+	}
+	if len(moves) == 0 {
+		return fmt.Errorf("a heap of %s has no move in %s", formatItem(heap, move.Game), move.Game)
+	}
+	var options []string
+	for _, legal := range moves {
+		options = append(options, readable(legal.Into.String()))
+	}
+	if !all {
+		options = append(options, "...")
+	}
+	return fmt.Errorf("%s is not a move in %s; that heap can become %s",
+		FormatMove(move, move.Game), move.Game, strings.Join(options, " or "))
+}
