@@ -14,7 +14,7 @@ type Block struct {
 }
 
 // Blocks yields the values of the heaps from..to in order, where from <= to. A
-// block is valid only until the next one.
+// block is valid only until the next one. If a heap fails, those before it come first.
 func (e *Evaluator) Blocks(ctx context.Context, from, to uint64) iter.Seq2[Block, error] {
 	_, hasFormula := Fast[Formula](e)
 	if _, hasTable := Fast[Tabulator](e); hasFormula || !hasTable && e.journal == nil {
@@ -50,7 +50,7 @@ func (e *Evaluator) computedBlocks(ctx context.Context, from, to uint64) iter.Se
 	}
 	formula, ok := Fast[Formula](e)
 	if !ok {
-		return e.filledBlocks(ctx, from, to, e.memo.fill)
+		return e.definedBlocks(ctx, from, to)
 	}
 	return e.filledBlocks(ctx, from, to, func(ctx context.Context, from uint64, out []uint64) error {
 		for i := range out {
@@ -72,7 +72,9 @@ func (e *Evaluator) filledBlocks(ctx context.Context, from, to uint64, fill fill
 				err = fill(ctx, start, buffer[:length])
 			}
 			if err != nil {
-				yield(Block{}, err)
+				if good, err := firstFailure(ctx, start, buffer[:length], fill, err); good == 0 || yield(Block{From: start, Values: buffer[:good]}, nil) {
+					yield(Block{}, err)
+				}
 				return
 			}
 			e.reportRange(from, to, start+length-1)
@@ -81,6 +83,17 @@ func (e *Evaluator) filledBlocks(ctx context.Context, from, to uint64, fill fill
 			}
 		}
 	}
+}
+
+// firstFailure fills a block that failed again, heap by heap, so that the values
+// before the least failing heap stand and the error does not depend on the threads.
+func firstFailure(ctx context.Context, from uint64, out []uint64, fill filler, blockErr error) (good int, err error) {
+	for ; good < len(out) && ctx.Err() == nil; good++ {
+		if err := fill(ctx, from+uint64(good), out[good:good+1]); err != nil {
+			return good, err
+		}
+	}
+	return good, blockErr
 }
 
 // reportRange reports that work on the heaps from..to has got to the heap at.

@@ -2,18 +2,21 @@ package engine
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/table"
 )
 
-// MaxListedPiles is the most piles that the options of one heap may hold under the definition.
-const MaxListedPiles = 1 << 24
-
-// memoEntryBytes is about what a map spends on one heap and its value.
-const memoEntryBytes = 48
+// A line of play that has taken maxChain moves and is still at a heap of
+// hugeHeap or more is refused: going on would only fill the memory, slowly.
+const (
+	maxChain = 1 << 24
+	hugeHeap = 1 << 32
+)
 
 // A CycleError reports that play can go on for ever: each heap has a move that
 // leaves the next, and the last is the first again.
@@ -41,105 +44,238 @@ func (c *CycleError) Error() string {
 // memo is the definition: a heap's value is the mex of its options' values. It
 // evaluates only the heaps that are reached, once each, on a stack of its own.
 type memo struct {
-	game     Game
-	config   Config
-	values   map[uint64]uint64
-	reserved uint64
+	game    Game
+	config  Config
+	budget  account
+	cells   cells
+	adopted uint64 // how much of the evaluator's table the cells hold
 
-	open    map[uint64]bool
 	frames  []frame
-	piles   []Pile   // the options of each open heap, each closed by a zero Pile
-	pending []uint64 // heaps that the open ones wait for
-	seen    []bool
+	packed  []byte   // the listing of each waiting heap
+	pending []uint64 // heaps that the waiting ones wait for
+
+	listing       Listing // of the heap in hand
+	listingBudget account
+	seen          []bool
 }
 
-// A frame is an open heap, and where its share of piles and pending starts.
+// A frame is a waiting heap, and how much of the top of packed and pending is its own.
 type frame struct {
-	heap           uint64
-	piles, pending int
+	heap            uint64
+	packed, pending uint32
 }
 
 func newMemo(game Game, config Config) *memo {
-	return &memo{game: game, config: config, values: map[uint64]uint64{0: 0}, open: map[uint64]bool{}}
+	budget := account{memory: config.Memory, what: "the search of " + game.String()}
+	return &memo{game: game, config: config, budget: budget, listingBudget: budget}
 }
 
 func (m *memo) release() {
-	m.config.Memory.Release(m.reserved)
+	m.config.Memory.Release(m.budget.held + m.listingBudget.held)
 	*m = *newMemo(m.game, m.config)
 }
 
-func (m *memo) value(ctx context.Context, heap uint64) (uint64, error) {
-	if value, ok := m.values[heap]; ok {
-		return value, nil
-	}
-	clear(m.open)
-	m.frames, m.piles, m.pending = m.frames[:0], m.piles[:0], m.pending[:0]
-	err := m.enter(ctx, heap)
-	for err == nil && len(m.frames) > 0 {
-		top := m.frames[len(m.frames)-1]
-		if len(m.pending) == top.pending {
-			m.leave(top)
-			continue
-		}
-		next := m.pending[len(m.pending)-1]
-		m.pending = m.pending[:len(m.pending)-1]
-		if _, ok := m.values[next]; !ok {
-			err = m.enter(ctx, next)
+// adopt takes over the values of a table, which may come from a checkpoint.
+func (m *memo) adopt(t *table.Table) error {
+	for ; m.adopted < t.Len(); m.adopted++ {
+		if heap := m.adopted; m.cells.get(heap) == unknown && t.At(heap) <= MaxListedPiles {
+			if err := m.cells.add(&m.budget, heap, valueZero+cell(t.At(heap))); err != nil {
+				return err
+			}
 		}
 	}
-	return m.values[heap], err
+	return nil
 }
 
-// enter lists a heap's options and queues the heaps in them that have no value yet.
-func (m *memo) enter(ctx context.Context, heap uint64) error {
+func (m *memo) value(ctx context.Context, heap uint64) (uint64, error) {
+	if known := m.cells.get(heap); known >= valueZero {
+		return uint64(known - valueZero), nil
+	}
+	if err := m.list(ctx, heap); err != nil {
+		return 0, err
+	}
+	return m.valueOf(ctx, heap, m.listing)
+}
+
+// valueOf evaluates an unknown heap whose options are listed already.
+func (m *memo) valueOf(ctx context.Context, heap uint64, listing Listing) (uint64, error) {
+	err := m.enter(heap, listing)
+	for err == nil && len(m.frames) > 0 {
+		err = m.step(ctx)
+	}
+	if err != nil {
+		for _, f := range m.frames {
+			m.cells.set(f.heap, unknown)
+		}
+		m.frames, m.packed, m.pending = m.frames[:0], m.packed[:0], m.pending[:0]
+		return 0, err
+	}
+	return uint64(m.cells.get(heap) - valueZero), nil
+}
+
+// step turns to the next heap that the top frame waits for, or else closes the frame.
+func (m *memo) step(ctx context.Context) error {
+	top := &m.frames[len(m.frames)-1]
+	if top.pending == 0 {
+		start := len(m.packed) - int(top.packed)
+		m.listing = unpack(m.listing[:0], top.heap, m.packed[start:])
+		value, _ := m.mex(m.listing)
+		m.cells.set(top.heap, value)
+		m.frames, m.packed = m.frames[:len(m.frames)-1], m.packed[:start]
+		return nil
+	}
+	next := m.pending[len(m.pending)-1]
+	m.pending = m.pending[:len(m.pending)-1]
+	top.pending--
+	switch m.cells.get(next) {
+	case waiting:
+		return m.cycle(next)
+	case unknown:
+		if err := m.list(ctx, next); err != nil {
+			return err
+		}
+		return m.enter(next, m.listing)
+	}
+	return nil
+}
+
+// list puts a heap's options in m.listing.
+func (m *memo) list(ctx context.Context, heap uint64) (err error) {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if m.open[heap] {
-		return m.cycle(heap)
+	if lister, ok := m.game.(Lister); ok {
+		m.listing, err = lister.AppendOptions(ctx, m.listing[:0], heap)
+	} else {
+		err = m.collect(ctx, heap)
 	}
-	top := frame{heap: heap, piles: len(m.piles), pending: len(m.pending)}
+	if err != nil {
+		m.listing = nil
+		return err
+	}
+	return m.accountListing()
+}
+
+func (m *memo) collect(ctx context.Context, heap uint64) error {
+	m.listing = m.listing[:0]
 	for option, err := range m.game.Options(ctx, heap) {
 		if err != nil {
 			return err
 		}
-		for _, pile := range option {
-			if _, ok := m.values[pile.Size]; !ok {
-				m.pending = append(m.pending, pile.Size)
+		if len(m.listing)+len(option) >= MaxListedPiles {
+			return TooManyMoves(m.game, heap)
+		}
+		if needed := len(m.listing) + len(option) + 1; needed > cap(m.listing) {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			m.listing = slices.Grow(m.listing, needed)
+			if err := m.accountListing(); err != nil {
+				return err
 			}
 		}
-		m.piles = append(append(m.piles, option...), Pile{})
-		if len(m.piles)-top.piles > MaxListedPiles {
-			return limit.Errorf("heap %d of %s has too many moves to list for the mex (the limit is %d piles); use a smaller heap", heap, m.game, MaxListedPiles)
+		m.listing = append(m.listing, option...).Close()
+	}
+	return nil
+}
+
+func (m *memo) accountListing() error {
+	if bytes := bytesOf[Pile](uint64(cap(m.listing))); bytes != m.listingBudget.held {
+		return m.listingBudget.hold(bytes)
+	}
+	return nil
+}
+
+// enter gives a heap its value at once if its options have theirs, and otherwise a frame to wait in.
+func (m *memo) enter(heap uint64, listing Listing) error {
+	m.seen = m.seen[:0]
+	if err := grow(&m.budget, &m.seen, len(listing)+1); err != nil {
+		return err
+	}
+	if value, ok := m.mex(listing); ok {
+		return m.cells.add(&m.budget, heap, value)
+	}
+	if len(m.frames) >= maxChain && heap >= hugeHeap {
+		return limit.Errorf("play from heap %d of %s is still at heap %d after %d moves, the most that are followed; use a smaller heap, or a formula",
+			m.frames[0].heap, m.game, heap, maxChain)
+	}
+	if err := m.makeFrameRoom(len(listing)); err != nil {
+		return err
+	}
+	if err := m.cells.add(&m.budget, heap, waiting); err != nil {
+		return err
+	}
+	packed, pending := len(m.packed), len(m.pending)
+	m.packed = pack(m.packed, heap, listing)
+	for _, pile := range listing {
+		if m.cells.get(pile.Size) < valueZero {
+			m.pending = append(m.pending, pile.Size)
 		}
 	}
 	// Smallest first, so that in most games a heap finds its own options done and the stack stays low.
-	slices.Sort(m.pending[top.pending:])
-	slices.Reverse(m.pending[top.pending:])
-	m.open[heap] = true
-	m.frames = append(m.frames, top)
-	return m.account()
+	slices.Sort(m.pending[pending:])
+	m.pending = m.pending[:pending+len(slices.Compact(m.pending[pending:]))]
+	slices.Reverse(m.pending[pending:])
+	m.frames = append(m.frames, frame{heap: heap, packed: uint32(len(m.packed) - packed), pending: uint32(len(m.pending) - pending)})
+	return nil
 }
 
-// leave takes the mex of a heap whose options all have values.
-func (m *memo) leave(top frame) {
-	piles := m.piles[top.piles:]
-	m.seen = append(m.seen[:0], make([]bool, len(piles)+1)...)
-	var xor uint64
-	for _, pile := range piles {
-		switch {
-		case pile == Pile{}:
-			if xor < uint64(len(m.seen)) {
-				m.seen[xor] = true
+func (m *memo) makeFrameRoom(piles int) error {
+	if err := grow(&m.budget, &m.frames, 1); err != nil {
+		return err
+	}
+	if err := grow(&m.budget, &m.pending, piles); err != nil {
+		return err
+	}
+	return grow(&m.budget, &m.packed, piles*(1+binary.MaxVarintLen64))
+}
+
+// mex returns the cell of the least value that no option has; ok is false if a heap in them has no value yet.
+func (m *memo) mex(listing Listing) (least cell, ok bool) {
+	seen := m.seen[:len(listing)+1]
+	clear(seen)
+	var xor cell
+	for _, pile := range listing {
+		if pile.Size == 0 {
+			if int(xor) < len(seen) {
+				seen[xor] = true
 			}
 			xor = 0
-		case pile.Count%2 == 1:
-			xor ^= m.values[pile.Size]
+			continue
+		}
+		// Copies that cancel need a value too: play in them may fail, or never end.
+		known := m.cells.get(pile.Size)
+		if known < valueZero {
+			return unknown, false
+		}
+		xor ^= cell(pile.Count%2) * (known - valueZero)
+	}
+	return valueZero + cell(slices.Index(seen, false)), true
+}
+
+// pack appends what the mex needs of a listing: for each pile the parity of its
+// count and its distance from the heap, which in a long chain takes one byte.
+func pack(packed []byte, heap uint64, listing Listing) []byte {
+	for _, pile := range listing {
+		if pile.Size == 0 {
+			packed = append(packed, 0)
+		} else {
+			packed = binary.AppendVarint(append(packed, byte(2-pile.Count%2)), int64(heap-pile.Size))
 		}
 	}
-	m.values[top.heap] = uint64(slices.Index(m.seen, false))
-	delete(m.open, top.heap)
-	m.piles, m.frames = m.piles[:top.piles], m.frames[:len(m.frames)-1]
+	return packed
+}
+
+func unpack(listing Listing, heap uint64, packed []byte) Listing {
+	for len(packed) > 0 {
+		pile := Pile{Count: uint64(packed[0])}
+		if packed = packed[1:]; pile.Count > 0 {
+			distance, length := binary.Varint(packed)
+			pile.Size, packed = heap-uint64(distance), packed[length:]
+		}
+		listing = append(listing, pile)
+	}
+	return listing
 }
 
 func (m *memo) cycle(heap uint64) error {
@@ -149,28 +285,4 @@ func (m *memo) cycle(heap uint64) error {
 		heaps = append(heaps, f.heap)
 	}
 	return &CycleError{Game: m.game, Heaps: append(heaps, heap)}
-}
-
-func (m *memo) account() error {
-	used := uint64(memoEntryBytes*(len(m.values)+len(m.open)) + 24*cap(m.frames) + 16*cap(m.piles) + 8*cap(m.pending))
-	if used <= m.reserved {
-		return nil
-	}
-	more := used - m.reserved + used/16
-	if err := m.config.Memory.Reserve(more, "the search of "+m.game.String()); err != nil {
-		return err
-	}
-	m.reserved += more
-	return nil
-}
-
-// fill sets out[i] to the value of heap from+i.
-func (m *memo) fill(ctx context.Context, from uint64, out []uint64) error {
-	for i := range out {
-		var err error
-		if out[i], err = m.value(ctx, from+uint64(i)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

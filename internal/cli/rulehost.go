@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/rule"
+)
+
+// maxBallast is the most memory that is held, untouched, to space out garbage collections.
+const maxBallast = 16 << 20
+
+// ruleHost returns what the command gives a running rule.
+func (a *app) ruleHost(memory *limit.Memory) rule.Host {
+	// Starlark makes much garbage and keeps little, so the collector would run all the time.
+	ballast := make([]byte, min(memory.Total()/16, maxBallast))
+	a.onExit(func() error {
+		runtime.KeepAlive(ballast)
+		return nil
+	})
+	return rule.Host{
+		Memory: memory,
+		Print:  func(message string) { fmt.Fprintln(a.stderr, message) },
+		Stuck:  a.abandon,
+	}
+}
+
+// abandoning lets only one of several stuck threads end the process.
+var abandoning sync.Once
+
+// abandon ends the process around a rule that cannot be interrupted. The
+// subcommand is waiting for that rule, so nothing else touches the app.
+func (a *app) abandon(cause error) {
+	if errors.Is(cause, context.Canceled) {
+		return // only work done ahead was called off, and an answer may follow
+	}
+	abandoning.Do(func() {
+		for _, cleanup := range slices.Backward(a.cleanups) {
+			cause = a.worse(cause, cleanup())
+		}
+		os.Exit(a.exit(a.worse(cause, a.stdout.Flush())))
+	})
+}

@@ -1,0 +1,123 @@
+package rule
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"maps"
+	"sync"
+
+	"go.starlark.net/starlark"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
+)
+
+// A Host is what a running rule has of the program around it. The zero value is ready to use.
+type Host struct {
+	// Memory bounds what one call of the rule may allocate; nil means half the machine's memory.
+	Memory *limit.Memory
+	// Print, if set, gets what the rule prints.
+	Print func(message string)
+	// Stuck, if set, hears that a rule was told to stop, for this cause, and has not:
+	// one step of Starlark cannot be interrupted, and the product of two huge
+	// integers is one step. That call of the rule does not return before Stuck does.
+	Stuck func(cause error)
+}
+
+// A Game is a rule whose top level has run. Its globals are frozen, so any number of goroutines may use it.
+type Game struct {
+	source   *Source
+	host     Host
+	moves    *starlark.Function
+	formula  *starlark.Function // nil if the file has none
+	machines sync.Pool
+}
+
+// Run runs the file's top level.
+func (s *Source) Run(ctx context.Context, host Host) (*Game, error) {
+	if host.Memory == nil {
+		host.Memory = limit.NewMemory(0)
+	}
+	g := &Game{source: s, host: host}
+	g.machines.New = func() any { return newMachine(host) }
+	predeclared := maps.Clone(builtins())
+	for _, param := range s.params {
+		predeclared[param.Name] = param.value()
+	}
+	m := newMachine(host)
+	m.begin(ctx)
+	globals, err := s.program.Init(&m.thread, predeclared)
+	if err = m.end(err); err != nil {
+		return nil, s.runFault(ctx, err, "")
+	}
+	globals.Freeze()
+	if g.moves, err = s.function(globals, movesName); err == nil && s.HasFormula() {
+		g.formula, err = s.function(globals, formulaName)
+	}
+	return g, err
+}
+
+// function returns a global that must be a function of the heap.
+func (s *Source) function(globals starlark.StringDict, name string) (*starlark.Function, error) {
+	function, ok := globals[name].(*starlark.Function)
+	if !ok {
+		return nil, s.fault(s.global(name).NamePos, name+" is not a function", "write def "+name+"(n):")
+	}
+	if function.NumParams() == 0 {
+		return nil, s.fault(function.Position(), name+" must take the heap", "write def "+name+"(n):")
+	}
+	return function, nil
+}
+
+// String returns the file's name.
+func (g *Game) String() string { return g.source.name }
+
+// Fingerprint tells apart games of one name whose values may differ.
+func (g *Game) Fingerprint() string { return g.fingerprint(movesName) }
+
+func (g *Game) fingerprint(valuesBy string) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %s %s", valuesBy, g.source.params, g.source.text)))
+}
+
+// Options implements engine.Game.
+func (g *Game) Options(ctx context.Context, heap uint64) iter.Seq2[engine.Option, error] {
+	return engine.ListedOptions(ctx, g, heap)
+}
+
+// Concurrent is false for a rule that prints, so that its lines come in order.
+func (g *Game) Concurrent() bool { return !g.source.prints }
+
+// AppendOptions implements engine.Lister.
+func (g *Game) AppendOptions(ctx context.Context, listing engine.Listing, heap uint64) (engine.Listing, error) {
+	m := g.machines.Get().(*machine)
+	defer g.machines.Put(m)
+	return g.appendOptions(ctx, m, listing, heap)
+}
+
+func (g *Game) appendOptions(ctx context.Context, m *machine, listing engine.Listing, heap uint64) (engine.Listing, error) {
+	result, err := g.call(ctx, m, g.moves, heap)
+	if err != nil {
+		return nil, err
+	}
+	return g.readOptions(listing, heap, result)
+}
+
+func (g *Game) call(ctx context.Context, m *machine, function *starlark.Function, heap uint64) (starlark.Value, error) {
+	m.argument[0] = starlark.MakeUint64(heap)
+	m.begin(ctx)
+	result, err := starlark.Call(&m.thread, function, m.argument[:], nil)
+	if err = m.end(err); err != nil {
+		return nil, g.source.runFault(ctx, err, g.asked(function, heap))
+	}
+	return result, nil
+}
+
+// asked says in an error what the rule was asked.
+func (g *Game) asked(function *starlark.Function, heap uint64) string {
+	if function == g.moves {
+		return fmt.Sprintf("moves of heap %d", heap)
+	}
+	return fmt.Sprintf("value of heap %d", heap)
+}

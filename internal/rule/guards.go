@@ -1,0 +1,81 @@
+package rule
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+)
+
+// A range of 10^18 numbers costs nothing to make, but a built-in that goes
+// through it is one step to Starlark. The guards here keep such steps in bounds.
+
+// repeatGuard is the built-in that guardRepeats calls, by a name that no rule can spell.
+const repeatGuard = "<repeat>"
+
+// pollEvery is how many elements pass between two looks at the watchdog.
+const pollEvery = 1 << 12
+
+// guardedUniverse returns stand-ins for those of Starlark's built-ins that go through a sequence.
+func guardedUniverse() starlark.StringDict {
+	const scans, entryBytes = 0, 128
+	guarded := starlark.StringDict{repeatGuard: starlark.NewBuiltin("*", checkRepeat)}
+	for name, bytesEach := range map[string]uint64{
+		"all": scans, "any": scans, "max": scans, "min": scans,
+		"list": bytesPerElement, "reversed": bytesPerElement, "sorted": bytesPerElement, "tuple": bytesPerElement,
+		"enumerate": 5 * bytesPerElement, "zip": 5 * bytesPerElement, "set": entryBytes,
+	} {
+		guarded[name] = guard(starlark.Universe[name].(*starlark.Builtin), bytesEach)
+	}
+	return guarded
+}
+
+// guard wraps a built-in that keeps so many bytes for each element of its shortest argument.
+func guard(inner *starlark.Builtin, bytesEach uint64) *starlark.Builtin {
+	return starlark.NewBuiltin(inner.Name(), func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		if len(args) == 0 || slices.ContainsFunc(args, func(arg starlark.Value) bool { return starlark.Len(arg) < pollEvery }) {
+			return inner.CallInternal(thread, args, kwargs)
+		}
+		m := machineOf(thread)
+		if bytesEach > 0 {
+			shortest := slices.MinFunc(args, func(a, b starlark.Value) int { return starlark.Len(a) - starlark.Len(b) })
+			if err := m.checkRoom(uint64(starlark.Len(shortest)), bytesEach); err != nil {
+				return nil, err
+			}
+		} else if sequence, ok := args[0].(starlark.Iterable); ok && len(args) == 1 {
+			args = starlark.Tuple{m.interruptible(sequence)}
+		}
+		return inner.CallInternal(thread, args, kwargs)
+	})
+}
+
+func checkRepeat(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	if count, ok := asUint64(args[0]); ok {
+		return args[0], machineOf(thread).checkRoom(count, bytesPerElement)
+	}
+	return args[0], nil
+}
+
+// interruptible returns the sequence, cut short if the call is told to stop; what the call then returns is dropped.
+func (m *machine) interruptible(sequence starlark.Iterable) starlark.Iterable {
+	return watchedSequence{sequence, m}
+}
+
+type watchedSequence struct {
+	starlark.Iterable
+	machine *machine
+}
+
+func (s watchedSequence) Iterate() starlark.Iterator {
+	return &watchedIterator{Iterator: s.Iterable.Iterate(), machine: s.machine}
+}
+
+type watchedIterator struct {
+	starlark.Iterator
+	machine *machine
+	count   uint64
+}
+
+func (i *watchedIterator) Next(element *starlark.Value) bool {
+	i.count++
+	return (i.count%pollEvery != 0 || !i.machine.interrupted()) && i.Iterator.Next(element)
+}

@@ -1,0 +1,83 @@
+package rule
+
+import "regexp"
+
+// A habit is Python that Starlark lacks. It is known by patterns in Starlark's
+// message and in the line at fault; the hint may use the message's groups.
+type habit struct{ message, line, hint string }
+
+const (
+	floatHint  = "heaps and values are integers: write // for /, isqrt(n) for a root, and pow(10, 18) for 1e18"
+	boolHint   = "True is not 1 here: write int(condition)"
+	importHint = "there is no import: delete the line; gcd, isqrt, pow, sum, divisors, factor and is_prime are built in"
+	memoHint   = "globals cannot change once the top level has run. Drop the memo, since each heap is evaluated only once anyway; " +
+		"or fill it at the top level; or make it inside the function and pass it on"
+)
+
+var syntaxHabits = []habit{
+	{``, `^(import|from)\s`, importHint},
+	{``, `^(global|nonlocal)\s`, memoHint},
+	{``, `^@`, "there are no decorators: delete the line; each heap is evaluated only once anyway"},
+	{``, `^class\s`, "there are no classes: use functions, tuples and dicts"},
+	{``, `^(try|except|finally)\b`, "there are no exceptions: test first, with if"},
+	{``, `^raise\b`, `write fail("message")`},
+	{``, `^assert\b`, `write if not condition: fail("message")`},
+	{``, `^del\s`, "write items.pop(key)"},
+	{`yield`, ``, "there are no generators: append the options to a list, and return it"},
+	{`\*\*`, ``, "write pow(a, b) for a ** b"},
+	{`does not associate`, ``, "comparisons do not chain: write a < b and b < c"},
+	{`got is\b`, ``, "write == for is, and != for is not"},
+	{`got (for|','|'}'), want ':'`, `\{`, "write set([a, b]) for {a, b}, and set([x for x in xs]) for {x for x in xs}"},
+	{`got for\b`, ``, "there are no generator expressions: add brackets, as in sum([x for x in xs])"},
+	{`got else\b`, `^else`, "a loop has no else: set a flag in the loop, or return from it"},
+	{`got ('-'|':')`, `^def .*(->|:.*:)`, "there are no type annotations: write def moves(n):"},
+	{``, `^\w+\s*:\s*[\w\[\], ]+=`, "there are no type annotations: write x = 0"},
+	{``, `:=`, "there is no := operator: assign in a statement of its own"},
+	{``, `\b\d+_\d`, "write a number without underscores, or as pow(10, 9)"},
+	{`got string literal`, `\bf["']`, `there are no f-strings: write "n = %d" % n`},
+	{`got '=', want newline`, ``, "assignments do not chain: write a, b = 0, 0"},
+	{`got '\*', want primary`, ``, "* unpacks only in a call: write [a] + list(rest)"},
+}
+
+var nameHabits = []habit{
+	{`undefined: (math|itertools|functools|collections|sympy|sys|np|numpy)\b`, ``,
+		"there are no modules: write gcd(a, b) for math.gcd(a, b); isqrt, pow, sum, divisors, factor and is_prime are built in too"},
+	{`undefined: (sqrt|floor|ceil|round)\b`, ``, "stay with integers: write isqrt(n), a // b to round down, and (a + b - 1) // b to round up"},
+	{`undefined: (map|filter)\b`, ``, "write [f(x) for x in xs if keep(x)]"},
+	{`undefined: divmod\b`, ``, "write a // b, a % b"},
+	{`undefined: bin\b`, ``, "read the bits with n >> i & 1"},
+	{`undefined: frozenset\b`, ``, "write tuple(sorted(items))"},
+	{`undefined: isinstance\b`, ``, `write type(x) == "int"`},
+	{`undefined: (open|input)\b`, ``, "a rule reads no files and no input: give it numbers with --param"},
+	{`undefined: (\w+)`, ``, "define $1 in the file, or give it as a parameter: --param $1=3"},
+	{`can't assign to sliceexpr`, ``, "assign to the elements one by one, in a for loop"},
+}
+
+var runHabits = []habit{
+	{`frozen`, ``, memoHint},
+	{`local variable (\w+) referenced before assignment`, ``, "assigning to $1 anywhere in a function makes it local there, and a function cannot change a global: set $1 in the function first"},
+	{`stack overflow`, ``, "the recursion is 100,000 calls deep: give it an end, or write a loop. moves(n) lists one move ahead only, and need not call itself"},
+	{`\bfloat\b|floating`, ``, floatHint},
+	{`unknown binary op: .*bool|bool.* not implemented|got (the )?bool`, ``, boolHint},
+	{`string value is not iterable|got string, want iterable`, ``, `write s.elems() to go through a string, as in [int(c) for c in str(n).elems()]`},
+	{`unknown binary op: .*range`, ``, "write list(range(...))"},
+	{`unknown binary op: .*copies`, ``, "write [copies(count, size), other] for an option that leaves both"},
+	{`has no \.sort `, ``, "write items = sorted(items)"},
+	{`has no \.reverse `, ``, "write items = items[::-1]"},
+	{`has no \.copy `, ``, "write list(items), dict(items) or set(items)"},
+	{`has no \.count `, ``, "write len([x for x in items if x == wanted])"},
+	{`has no \.bit_(length|count) `, ``, "count the bits in a loop, with n & 1 and n >>= 1"},
+	{`shift count too large`, ``, "write pow(2, n) for 1 << n"},
+	{`function (moves|value) missing`, ``, "$1 is given only the heap: write def $1(n):, and give other numbers with --param"},
+}
+
+// hintFor returns what to write instead, by the first habit that fits.
+func hintFor(habits []habit, message, line string) string {
+	for _, h := range habits {
+		pattern := regexp.MustCompile(h.message)
+		if match := pattern.FindStringSubmatchIndex(message); match != nil && regexp.MustCompile(h.line).MatchString(line) {
+			return string(pattern.ExpandString(nil, h.hint, message, match))
+		}
+	}
+	return ""
+}

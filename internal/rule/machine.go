@@ -1,0 +1,135 @@
+package rule
+
+import (
+	"context"
+	"runtime/metrics"
+	"sync"
+	"time"
+
+	"go.starlark.net/starlark"
+)
+
+const (
+	// watchEvery is how often a watchdog looks at a call that is under way.
+	watchEvery = 5 * time.Millisecond
+	// stuckAfter is how many of those looks a call may take to stop before the host hears of it.
+	stuckAfter = 100
+	// garbageAllowance is about what the collector lets a small program pile up.
+	garbageAllowance = 16 << 20
+	// smallAllocation is let through without a look at the budget.
+	smallAllocation = 1 << 20
+	bytesPerElement = 16
+)
+
+// A machine makes one call of a rule at a time. Its watchdog ends a call whose
+// context has ended or that keeps on allocating; it sleeps when no call is under way.
+type machine struct {
+	thread   starlark.Thread
+	argument [1]starlark.Value
+	host     Host
+
+	mutex    sync.Mutex
+	watchdog *time.Timer
+	watching bool
+	ctx      context.Context // nil between calls
+	baseline uint64          // the process's memory when the watchdog first saw this call
+	cause    error           // why the call was told to stop
+	overdue  int             // looks since then
+}
+
+const machineKey = "machine"
+
+func newMachine(host Host) *machine {
+	m := &machine{host: host}
+	m.thread.SetLocal(machineKey, m)
+	m.thread.Print = func(_ *starlark.Thread, message string) {
+		if host.Print != nil {
+			host.Print(message)
+		}
+	}
+	return m
+}
+
+func machineOf(thread *starlark.Thread) *machine { return thread.Local(machineKey).(*machine) }
+
+func (m *machine) begin(ctx context.Context) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.ctx, m.baseline = ctx, 0
+	switch {
+	case m.watchdog == nil:
+		m.watchdog = time.AfterFunc(watchEvery, m.watch)
+	case !m.watching:
+		m.watchdog.Reset(watchEvery)
+	}
+	m.watching = true
+}
+
+// end returns the call's error, or a stoppage in its place.
+func (m *machine) end(err error) error {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.ctx = nil; m.cause == nil {
+		return err
+	}
+	m.thread.Uncancel()
+	stop := &stoppage{cause: m.cause, at: err}
+	m.cause = nil
+	return stop
+}
+
+// A stoppage is why a call was ended from outside, and the error, if any, that says where it was.
+type stoppage struct{ cause, at error }
+
+func (s *stoppage) Error() string { return s.cause.Error() }
+
+// interrupted reports whether the call should stop.
+func (m *machine) interrupted() bool {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.cause != nil
+}
+
+func (m *machine) watch() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.watching = m.ctx != nil; !m.watching {
+		return
+	}
+	m.watchdog.Reset(watchEvery)
+	if m.cause == nil {
+		if m.cause = context.Cause(m.ctx); m.cause == nil && m.outgrown(0) {
+			m.cause = m.outOfMemory()
+		}
+		if m.cause != nil {
+			m.overdue = 0
+			m.thread.Cancel("stopped")
+		}
+	} else if m.overdue++; m.host.Stuck != nil && (m.overdue > stuckAfter || m.outgrown(m.host.Memory.Total()/2)) {
+		m.host.Stuck(m.cause)
+	}
+}
+
+// outgrown reports whether the process has grown, during this call, by more than
+// the call may take and the slack. Starlark keeps no account of its own. A call gets
+// half of the free budget, since a growing list is copied; garbage counts only
+// beyond what the collector would leave anyway, as much again as is in use.
+func (m *machine) outgrown(slack uint64) bool {
+	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples[:])
+	used := samples[0].Value.Uint64() + samples[1].Value.Uint64()
+	if m.baseline == 0 {
+		m.baseline = used
+	}
+	return used > m.baseline+max(m.host.Memory.Free()/2, m.baseline+garbageAllowance)+slack
+}
+
+func (m *machine) outOfMemory() error { return m.host.Memory.Exceeded("the rule") }
+
+// checkRoom refuses a collection of so many elements before it is made.
+func (m *machine) checkRoom(elements, bytesEach uint64) error {
+	if elements > max(m.host.Memory.Free()/2, smallAllocation)/bytesEach {
+		return m.outOfMemory()
+	}
+	return nil
+}

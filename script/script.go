@@ -1,0 +1,79 @@
+// Package script makes a game of a rule written in Starlark, as the nimber
+// command does with a rule file. docs/rules.md describes the language.
+//
+// A rule has no access to files or the network, but it is trusted code:
+// Starlark cannot bound its memory, nor interrupt one of its own steps, such as
+// the product of two huge integers. Between steps, a rule stops when its context
+// ends, or when one call has allocated a quarter of the machine's memory.
+// What it prints is dropped.
+package script
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+
+	"github.com/nimber/nimber"
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/rule"
+)
+
+// A Param is a global that a rule reads, as --param gives one to a rule file.
+type Param struct{ param rule.Param }
+
+// An Integer is a type that a parameter's numbers may have.
+type Integer interface{ int | int64 | uint64 }
+
+// Int returns a parameter that is an integer.
+func Int[T Integer](name string, value T) Param {
+	return Param{rule.Param{Name: name, Values: []*big.Int{toBig(value)}}}
+}
+
+// List returns a parameter that is a list of integers.
+func List[T Integer](name string, values ...T) Param {
+	param := rule.Param{Name: name, IsList: true}
+	for _, value := range values {
+		param.Values = append(param.Values, toBig(value))
+	}
+	return Param{param}
+}
+
+func toBig[T Integer](value T) *big.Int {
+	if value < 0 {
+		return big.NewInt(int64(value))
+	}
+	return new(big.Int).SetUint64(uint64(value))
+}
+
+// Load runs the top level of source, which must define moves(n), and returns its
+// game. It opens no file: name is only what the game and its errors are called.
+// Values always come from the moves, never from a formula value(n).
+//
+// A fault in the source matches [nimber.ErrInvalid], and so does a parameter
+// that the source assigns or never reads.
+func Load(ctx context.Context, name, source string, params ...Param) (nimber.Game, error) {
+	game, err := load(ctx, name, source, params)
+	switch {
+	case err == nil:
+		return nimber.Game(engine.Hide(game)), nil
+	case errors.Is(err, nimber.ErrOutOfReach), errors.Is(err, context.Cause(ctx)):
+		return nimber.Game{}, err
+	}
+	return nimber.Game{}, fmt.Errorf("%w: %w", nimber.ErrInvalid, err)
+}
+
+func load(ctx context.Context, name, source string, params []Param) (*rule.Game, error) {
+	given := make([]rule.Param, len(params))
+	for i, p := range params {
+		given[i] = p.param
+	}
+	compiled, err := rule.Compile(name, []byte(source), given)
+	if err != nil {
+		return nil, err
+	}
+	if err := rule.CheckAllRead(given, compiled); err != nil {
+		return nil, err
+	}
+	return compiled.Run(ctx, rule.Host{})
+}
