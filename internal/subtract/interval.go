@@ -1,0 +1,225 @@
+package subtract
+
+import (
+	"context"
+	"iter"
+	"math"
+	"math/big"
+	"math/bits"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/period"
+)
+
+// interval takes any amount from L to R. Heap n is worth (n mod (L+R)) / L, so
+// a lap of L+R heaps is a staircase whose steps are L heaps wide.
+type interval struct {
+	taking[spans]
+	span
+	// endless says that there is no R, and so only one lap.
+	endless bool
+}
+
+func newInterval(amounts span, endless bool) interval {
+	return interval{taking[spans]{newSpans(amounts)}, amounts, endless}
+}
+
+func (g interval) String() string {
+	if g.endless {
+		return "allbut:" + g.amounts.complement().list()
+	}
+	return "subtract:" + g.amounts.list()
+}
+
+// lapEnd returns the last place in a lap, or 2^64-1 if the heaps end first.
+func (g interval) lapEnd() uint64 {
+	if end, ok := sum(g.least-1, g.most); ok {
+		return end
+	}
+	return math.MaxUint64
+}
+
+// place returns how many laps lie below a heap, and how far it is into its own.
+func (g interval) place(heap uint64) (laps, place uint64) {
+	end := g.lapEnd()
+	if heap <= end {
+		return 0, heap
+	}
+	return heap / (end + 1), heap % (end + 1)
+}
+
+// step returns the places of a value within some places, which must hold it.
+func (g interval) step(value uint64, within span) span {
+	first := value * g.least
+	return span{max(first, within.least), first + min(g.least-1, within.most-first)}
+}
+
+// Values is the closed form.
+func (g interval) Values(_ context.Context, heaps, out []uint64) error {
+	for i, heap := range heaps {
+		_, place := g.place(heap)
+		out[i] = place / g.least
+	}
+	return nil
+}
+
+// KnownPeriod is one lap, or one step of an endless staircase.
+func (g interval) KnownPeriod() (period.Pattern, bool) {
+	if g.endless {
+		return period.Pattern{Period: g.least, Saltus: 1}, true
+	}
+	length, ok := sum(g.least, g.most)
+	return period.Pattern{Period: length}, ok
+}
+
+// A flight is the same places in each of some consecutive laps, the first of which begins at the heap start.
+type flight struct {
+	start, laps uint64
+	places      span
+}
+
+// flights cuts the heaps from..to into the rest of a lap, whole laps, and the start of a lap.
+func (g interval) flights(from, to uint64) []flight {
+	firstLap, first := g.place(from)
+	lastLap, last := g.place(to)
+	if firstLap == lastLap {
+		return []flight{{from - first, 1, span{first, last}}}
+	}
+	end := g.lapEnd()
+	flights := []flight{{from - first, 1, span{first, end}}, {to - last, 1, span{0, last}}}
+	if whole := lastLap - firstLap - 1; whole > 0 {
+		flights = append(flights, flight{from - first + end + 1, whole, span{0, end}})
+	}
+	return flights
+}
+
+// targets yields the heaps of a value that a move can leave. They lie within less than a lap.
+func (g interval) targets(heap, value uint64) iter.Seq2[progression, error] {
+	return func(yield func(progression, error) bool) {
+		if heap < g.least {
+			return
+		}
+		for _, f := range g.flights(heap-min(heap, g.most), heap-g.least) {
+			if value < f.places.least/g.least || value > f.places.most/g.least {
+				continue
+			}
+			step := g.step(value, f.places)
+			if !yield(progression{f.start + step.least, 1, step.most - step.least + 1}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// OptionsTo yields the step of that value.
+func (g interval) OptionsTo(ctx context.Context, _ *engine.Evaluator, heap, value uint64) iter.Seq2[engine.Option, error] {
+	return leaving(ctx, g.targets(heap, value))
+}
+
+// CountOptionsTo measures the step of that value.
+func (g interval) CountOptionsTo(_ context.Context, _ *engine.Evaluator, heap, value uint64) (*big.Int, error) {
+	return total(g.targets(heap, value))
+}
+
+// RunXOR cancels laps, and the heaps of a step, in pairs.
+func (g interval) RunXOR(_ context.Context, from, to uint64) (uint64, error) {
+	through := func(place uint64) uint64 {
+		value := place / g.least
+		below := [4]uint64{0, value - 1, 1, value}[value%4] // the XOR of 0..value-1
+		return g.least%2*below ^ (place%g.least+1)%2*value
+	}
+	var xor uint64
+	for _, f := range g.flights(from, to) {
+		xor ^= f.laps % 2 * (through(f.places.most) ^ through(f.places.least) ^ f.places.least/g.least)
+	}
+	return xor, nil
+}
+
+// maxSeries is the most series that the census of one flight may have.
+const maxSeries = 1 << 25
+
+// Census makes a series of each step, or of each climb through a lap that visits every step once, whichever are fewer.
+func (g interval) Census(ctx context.Context, from, to uint64, add func(engine.Series) error) error {
+	var flights []flight
+	if from == 0 && to > 0 {
+		// Heap 0 goes alone, so that no count can be 2^64.
+		flights = append(g.flights(0, 0), g.flights(1, to)...)
+	} else {
+		flights = g.flights(from, to)
+	}
+	for _, f := range flights {
+		if min(g.steps(f), g.climbs(f)) > maxSeries {
+			return limit.Errorf("the heaps %d..%d of %s hold more than %d values, each more than %[4]d times, which is too many to sum up; use a shorter range",
+				from, to, g, maxSeries)
+		}
+	}
+	for _, f := range flights {
+		count, nth := g.steps(f), g.nthStep
+		if g.climbs(f) < count {
+			count, nth = g.climbs(f), g.nthClimb
+		}
+		for i := range count {
+			if err := context.Cause(ctx); err != nil {
+				return err
+			}
+			if err := add(nth(f, i)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (g interval) steps(f flight) uint64 { return f.places.most/g.least - f.places.least/g.least + 1 }
+
+func (g interval) nthStep(f flight, i uint64) engine.Series {
+	value := f.places.least/g.least + i
+	step := g.step(value, f.places)
+	return engine.Series{Heap: f.start + step.least, Value: value, Count: f.laps * (step.most - step.least + 1)}
+}
+
+func (g interval) climbs(f flight) uint64 {
+	return f.laps * min(g.least, f.places.most-f.places.least+1)
+}
+
+func (g interval) nthClimb(f flight, i uint64) engine.Series {
+	first := f.places.least + i/f.laps
+	rise := (f.places.most - first) / g.least
+	start := f.start + i%f.laps*(g.lapEnd()+1)
+	return engine.Series{Heap: start + first + rise*g.least, Value: first / g.least, Step: 1, Count: rise + 1}
+}
+
+// AimStretch starts after the first lap.
+func (g interval) AimStretch(*engine.Evaluator, uint64) (engine.Stretch, bool) {
+	length, ok := sum(g.least, g.most)
+	return engine.Stretch{From: length, Stride: length}, ok
+}
+
+// Suspects leaps over the steps from which the change leads above the top of
+// the staircase, or, in the first lap, upward at all.
+func (g interval) Suspects(from, to, change uint64) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		top := g.lapEnd() / g.least
+		if bits.Len64(change) > bits.Len64(top) {
+			return
+		}
+		for heap := to; ; heap-- {
+			laps, place := g.place(heap)
+			value, highest := place/g.least, top
+			if laps == 0 {
+				highest = value
+			}
+			if wanted := value ^ change; wanted > highest {
+				// So it is for every value that shares the bits that put this one too high.
+				same := value &^ (1<<(bits.Len64(wanted^highest)-1) - 1)
+				heap -= place - same*g.least
+			} else if !yield(heap) {
+				return
+			}
+			if heap <= from {
+				return
+			}
+		}
+	}
+}
