@@ -47,7 +47,11 @@ type Outcome struct {
 func New(config Config) *Solver {
 	config.Config = config.WithDefaults()
 	s := &Solver{config: config, evaluators: map[engine.Game]*engine.Evaluator{}}
-	s.convention = normalPlay{s}
+	if config.Misere {
+		s.convention = newMiserePlay(s)
+	} else {
+		s.convention = normalPlay{s}
+	}
 	return s
 }
 
@@ -68,6 +72,9 @@ func (s *Solver) Evaluator(game engine.Game) *engine.Evaluator {
 func (s *Solver) Release() {
 	for _, e := range s.evaluators {
 		e.Release()
+	}
+	if play, ok := s.convention.(*miserePlay); ok {
+		play.release()
 	}
 }
 

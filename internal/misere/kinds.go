@@ -1,0 +1,167 @@
+package misere
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"slices"
+)
+
+// MaxSpread bounds the search. It refuses a position from which it sees play
+// reach one whose heaps can be kept or dropped in more ways than this.
+const MaxSpread = 1 << 24
+
+var errTooWide = errors.New("past MaxSpread")
+
+// A kind stands for heaps, of any game, that are equal in every misere sum. Its
+// options hold only kinds that were made before it.
+type kind struct {
+	options []option // by ascending value
+	genus   Genus    // only its Value holds if wild
+	wild    bool
+	// widest is a form of great spread that play can reach.
+	widest form
+}
+
+type option struct {
+	left  form
+	value uint64 // in normal play
+}
+
+// About what is kept beside the parts and the bytes of a signature.
+const (
+	kindBytes   = 192
+	optionBytes = 32
+	partBytes   = 16
+)
+
+// kinds makes forms from lists of options.
+type kinds struct {
+	ledger *ledger
+	// plain turns off all that rests on tameness or on reversible moves.
+	plain       bool
+	all         []kind
+	bySignature map[string]int
+	test        genusTest
+}
+
+func newKinds(l *ledger, plain bool) kinds {
+	return kinds{
+		ledger:      l,
+		plain:       plain,
+		all:         []kind{star: {options: []option{{}}, genus: NimGenus(1), wild: plain, widest: loneStar}},
+		bySignature: map[string]int{signature([]option{{}}): star},
+	}
+}
+
+// genus returns a form's genus. Its Value is right even if the form is not tame.
+func (k *kinds) genus(f form) (sum Genus, tame bool) {
+	tame = true
+	for _, p := range f {
+		kind := &k.all[p.kind]
+		sum, tame = sum.Plus(kind.genus.Times(p.count)), tame && !kind.wild
+	}
+	return sum, tame
+}
+
+// formOf returns a form that equals, in every misere sum, a heap whose moves leave these forms.
+func (k *kinds) formOf(lefts []form) (form, error) {
+	if len(lefts) == 0 {
+		return nil, nil
+	}
+	made := kind{options: make([]option, len(lefts)), wild: k.plain}
+	k.test.reset(len(lefts))
+	for i, left := range lefts {
+		if left.spread() > MaxSpread {
+			return nil, errTooWide
+		}
+		genus, tame := k.genus(left)
+		k.test.add(genus)
+		made.options[i], made.wild = option{left, genus.Value}, made.wild || !tame
+	}
+	genus, tame := k.test.result()
+	made.genus, made.wild = genus, made.wild || !tame
+	slices.SortFunc(made.options, compareOptions)
+	made.options = slices.CompactFunc(made.options, func(a, b option) bool { return compareOptions(a, b) == 0 })
+
+	name := signature(made.options)
+	if id, ok := k.bySignature[name]; ok {
+		return form{{id, 1}}, nil
+	}
+	if !k.plain {
+		if simpler, ok := k.simplify(made.options, genus.Value); ok {
+			return simpler, nil
+		}
+	}
+	return k.add(made, name)
+}
+
+func (k *kinds) add(made kind, name string) (form, error) {
+	alone := form{{len(k.all), 1}}
+	made.widest = alone
+	bytes := kindBytes + len(name) + optionBytes*cap(made.options)
+	for _, o := range made.options {
+		bytes += partBytes * cap(o.left)
+		if wide := k.widen(o.left); wide.spread() > made.widest.spread() {
+			made.widest = wide
+		}
+	}
+	if made.widest.spread() > MaxSpread {
+		return nil, errTooWide
+	}
+	if err := k.ledger.charge(bytes + partBytes*cap(made.widest)); err != nil {
+		return nil, err
+	}
+	k.bySignature[name] = len(k.all)
+	k.all = append(k.all, made)
+	return alone, nil
+}
+
+// widen looks, greedily, for the form of greatest spread that play can reach from f.
+func (k *kinds) widen(f form) form {
+	wide := f
+	for _, p := range slices.Backward(f) {
+		others := slices.DeleteFunc(slices.Clone(wide), func(q part) bool { return q.kind == p.kind })
+		if broken := others.plus(k.all[p.kind].widest, p.count); broken.spread() > wide.spread() {
+			wide = broken
+		}
+	}
+	return wide
+}
+
+// compareOptions orders by value, then puts first the form whose latest kinds are earliest.
+func compareOptions(a, b option) int {
+	if a.value != b.value {
+		return cmp.Compare(a.value, b.value)
+	}
+	for i, j := len(a.left)-1, len(b.left)-1; i >= 0 && j >= 0; i, j = i-1, j-1 {
+		if p, q := a.left[i], b.left[j]; p != q {
+			return cmp.Or(cmp.Compare(p.kind, q.kind), cmp.Compare(p.count, q.count))
+		}
+	}
+	return cmp.Compare(len(a.left), len(b.left))
+}
+
+// signature tells a sorted list of options from all others.
+func signature(options []option) string {
+	var name []byte
+	for _, o := range options {
+		name = o.left.appendKey(binary.AppendUvarint(name, uint64(len(o.left))))
+	}
+	return string(name)
+}
+
+// optionsTo returns where the kind's options of a value start and end.
+func (k *kind) optionsTo(value uint64) (start, end int) {
+	for high := len(k.options); start < high; {
+		if middle := (start + high) / 2; k.options[middle].value < value {
+			start = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	for end = start; end < len(k.options) && k.options[end].value == value; {
+		end++
+	}
+	return start, end
+}

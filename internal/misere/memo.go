@@ -1,0 +1,107 @@
+package misere
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/maphash"
+)
+
+// A memo holds who wins each form that was searched. Keys lie end to end in
+// chunks, each after its length, and an open-addressed table points to them.
+type memo struct {
+	ledger  *ledger
+	seed    maphash.Seed
+	slots   []slot
+	chunks  [][]byte
+	entries int
+}
+
+// A slot holds, from the top: bits of the key's hash, the key's chunk and place
+// in it, whether the player to move wins, and a bit that says the slot is taken.
+type slot uint64
+
+const (
+	slotTaken slot = 1 << iota
+	slotWins
+
+	placeShift = 2
+	placeBits  = 20
+	chunkBits  = 20
+	hashShift  = placeShift + placeBits + chunkBits
+
+	slotBytes  = 8
+	firstSlots = 1 << 8
+)
+
+func (m *memo) keyAt(s slot) []byte {
+	entry := m.chunks[s>>(placeShift+placeBits)%(1<<chunkBits)][s>>placeShift%(1<<placeBits):]
+	length, start := binary.Uvarint(entry)
+	return entry[start : start+int(length)]
+}
+
+func (m *memo) lookUp(key []byte) (wins, known bool) {
+	if m.entries == 0 {
+		return false, false
+	}
+	hash, mask := maphash.Bytes(m.seed, key), uint64(len(m.slots)-1)
+	for at := hash & mask; m.slots[at] != 0; at = (at + 1) & mask {
+		if s := m.slots[at]; uint64(s)>>hashShift == hash>>hashShift && bytes.Equal(m.keyAt(s), key) {
+			return s&slotWins != 0, true
+		}
+	}
+	return false, false
+}
+
+// store adds a key that the memo lacks.
+func (m *memo) store(key []byte, wins bool) error {
+	if 4*m.entries >= 3*len(m.slots) {
+		if err := m.double(); err != nil {
+			return err
+		}
+	}
+	last := len(m.chunks) - 1
+	if need := binary.MaxVarintLen32 + len(key); last < 0 || len(m.chunks[last])+need > min(cap(m.chunks[last]), 1<<placeBits) {
+		size := max(need, min(slotBytes*len(m.slots), 1<<placeBits))
+		if len(m.chunks) == 1<<chunkBits {
+			return m.ledger.memory.Exceeded("the misere search")
+		}
+		if err := m.ledger.charge(size); err != nil {
+			return err
+		}
+		m.chunks = append(m.chunks, make([]byte, 0, size))
+		last++
+	}
+	s := (slot(last)<<placeBits|slot(len(m.chunks[last])))<<placeShift | slotTaken
+	if wins {
+		s |= slotWins
+	}
+	m.chunks[last] = append(binary.AppendUvarint(m.chunks[last], uint64(len(key))), key...)
+	m.place(s, key)
+	m.entries++
+	return nil
+}
+
+func (m *memo) place(s slot, key []byte) {
+	hash, mask := maphash.Bytes(m.seed, key), uint64(len(m.slots)-1)
+	at := hash & mask
+	for m.slots[at] != 0 {
+		at = (at + 1) & mask
+	}
+	m.slots[at] = s | slot(hash>>hashShift<<hashShift)
+}
+
+func (m *memo) double() error {
+	old := m.slots
+	size := max(2*len(old), firstSlots)
+	if err := m.ledger.charge(slotBytes * size); err != nil {
+		return err
+	}
+	m.slots = make([]slot, size)
+	for _, s := range old {
+		if s != 0 {
+			m.place(s, m.keyAt(s))
+		}
+	}
+	m.ledger.refund(slotBytes * len(old))
+	return nil
+}
