@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/nimber/nimber/internal/period"
 )
@@ -22,9 +23,30 @@ type PeriodReport struct {
 	period.Pattern
 	// Theorem names the proof.
 	Theorem string
-	// ComputedTo is the last heap whose value the search looked at.
+	// ComputedTo is the last heap whose value the search looked at; 0 if a formula needed none.
 	ComputedTo uint64
 }
+
+// PeriodJSON is a PeriodReport as JSON has it. Embed it to add fields.
+type PeriodJSON struct {
+	Status     PeriodStatus `json:"status"`
+	Period     *uint64      `json:"period,omitempty"`
+	Preperiod  *uint64      `json:"preperiod,omitempty"`
+	Saltus     *uint64      `json:"saltus,omitempty"`
+	ComputedTo uint64       `json:"computed_to"`
+}
+
+// JSON returns the report's fields for JSON, where NoPeriod has no pattern.
+func (r PeriodReport) JSON() PeriodJSON {
+	fields := PeriodJSON{Status: r.Status, ComputedTo: r.ComputedTo}
+	if r.Status != NoPeriod {
+		fields.Period, fields.Preperiod, fields.Saltus = &r.Period, &r.Preperiod, &r.Saltus
+	}
+	return fields
+}
+
+// ByFormula is the Theorem of a pattern that follows from a formula.
+const ByFormula = "the game's formula"
 
 // Period looks for the least period, never past the heap to.
 func (e *Evaluator) Period(ctx context.Context, to uint64) (PeriodReport, error) {
@@ -38,15 +60,26 @@ func (e *Evaluator) DefaultPeriod(ctx context.Context) (PeriodReport, error) {
 
 func (e *Evaluator) period(ctx context.Context, last func() uint64) (PeriodReport, error) {
 	if pattern, ok := e.knownPeriod(); ok {
-		return PeriodReport{Status: Proved, Pattern: pattern, Theorem: "formula"}, nil
+		return PeriodReport{Status: Proved, Pattern: pattern, Theorem: ByFormula}, nil
+	}
+	if to := last(); !e.provable() && !e.tableCanHold(to) {
+		return PeriodReport{}, e.tableTooLong(to, fmt.Sprintf("no proof can end the search of %s early", e.game))
 	}
 	if err := e.search(ctx, last); err != nil {
 		return PeriodReport{}, err
 	}
-	if e.proof != nil {
+	to := last()
+	if e.proof != nil && e.proof.ComputedTo <= to {
 		return *e.proof, nil
 	}
-	return PeriodReport{Status: NoPeriod, ComputedTo: last()}, nil
+	if proof, err := e.lastLook(ctx, to+1); err != nil || proof.Status == Proved {
+		return proof, err
+	}
+	pattern, found, err := period.Observe(ctx, e.table, to+1)
+	if !found {
+		return PeriodReport{Status: NoPeriod, ComputedTo: to}, err
+	}
+	return PeriodReport{Status: Observed, Pattern: pattern, ComputedTo: to}, nil
 }
 
 func (e *Evaluator) knownPeriod() (period.Pattern, bool) {
@@ -62,16 +95,4 @@ func (e *Evaluator) ProvedPattern() (period.Pattern, bool) {
 		return e.proof.Pattern, true
 	}
 	return e.knownPeriod()
-}
-
-// search extends the table until it holds the heap last(), which may change as
-// the table grows, or until a period is proved.
-func (e *Evaluator) search(ctx context.Context, last func() uint64) error {
-	for e.proof == nil && e.table.Len() <= last() {
-		goal := max(last(), last()+1)
-		if err := e.extend(ctx, min(goal, max(256, e.table.Len()+e.table.Len()/4)), goal); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"time"
 
@@ -21,7 +22,7 @@ type tabulation struct {
 	builder Builder
 	journal Journal
 	step    uint64
-	proof   *PeriodReport
+	proofSearch
 }
 
 // A Journal keeps a table outside the process.
@@ -42,12 +43,13 @@ func (e *Evaluator) Keep(ctx context.Context, journal Journal) error {
 // Table returns the table as far as it has been computed, for reading.
 func (e *Evaluator) Table() *table.Table { return e.table }
 
-func (e *Evaluator) tableBuilder() Builder {
+// Builder returns what extends the table. A game may read its own builder's state.
+func (e *Evaluator) Builder() Builder {
 	if e.builder == nil {
 		if tabulator, ok := Fast[Tabulator](e); ok {
 			e.builder = tabulator.NewBuilder(e.table, e.config)
 		} else {
-			e.builder = valueBuilder{e}
+			e.builder = valueBuilder{e, e.valueReach()}
 		}
 	}
 	return e.builder
@@ -55,7 +57,7 @@ func (e *Evaluator) tableBuilder() Builder {
 
 // extend makes the table at least length long, on the way to goal.
 func (e *Evaluator) extend(ctx context.Context, length, goal uint64) error {
-	builder := e.tableBuilder()
+	builder := e.Builder()
 	e.table.Expect(goal)
 	for e.table.Len() < length {
 		e.step = max(e.step, firstStep)
@@ -84,31 +86,70 @@ func (e *Evaluator) searchLimit() uint64 {
 	if e.config.SearchTo > 0 {
 		return e.config.SearchTo
 	}
-	return e.tableBuilder().Reach()
+	return max(e.Builder().Reach(), max(e.table.Len(), 1)-1)
+}
+
+// farthestGrownReach bounds the Reach that a Builder may come to if it starts with less.
+const farthestGrownReach = 1 << 24
+
+// A CappedBuilder is a Builder that refuses every heap past some heap.
+type CappedBuilder interface {
+	LastHeap() uint64
+}
+
+func (e *Evaluator) lastTableHeap() uint64 {
+	if capped, ok := e.Builder().(CappedBuilder); ok {
+		return capped.LastHeap()
+	}
+	return math.MaxUint64 - 1
+}
+
+func (e *Evaluator) tableCanHold(heap uint64) bool {
+	return heap < e.table.Len() || heap <= e.lastTableHeap() && e.table.Fits(heap+1)
+}
+
+// tableTooLong returns the refusal of a heap that the table cannot hold, and says why it would have to.
+func (e *Evaluator) tableTooLong(heap uint64, why string) error {
+	if last := e.lastTableHeap(); heap > last {
+		return limit.Errorf("%s, and its table ends at heap %d at the latest; use a smaller number than %d", why, last, heap)
+	}
+	return e.config.Memory.Exceeded(fmt.Sprintf("%s, and a table to heap %d", why, heap))
 }
 
 // reachHeap makes reached answer for the heap, with a table no longer than the search limit.
 func (e *Evaluator) reachHeap(ctx context.Context, heap uint64) error {
-	if heap < e.table.Len() {
+	if heap < e.table.Len() || e.proof != nil {
 		return nil
 	}
-	if err := e.search(ctx, func() uint64 { return min(heap, e.searchLimit()) }); err != nil {
-		return err
+	if !e.provable() && heap > e.searchLimit() && (e.config.SearchTo > 0 || heap > farthestGrownReach) {
+		return limit.Errorf("no formula reaches heap %d of %s, and no theorem could prove a period of this game, so no search was made: "+
+			"only a table to that heap would do, and --search-to allows one as far as time and memory last", heap, e.game)
 	}
-	if e.proof == nil && heap >= e.table.Len() {
+	err := e.search(ctx, func() uint64 { return min(heap, e.searchLimit()) })
+	if err == nil && e.proof == nil && heap >= e.table.Len() {
+		_, err = e.lastLook(ctx, e.table.Len())
+	}
+	if err == nil && e.proof == nil && heap >= e.table.Len() {
 		return limit.Errorf("no formula or proved period reaches heap %d of %s: the search went to heap %d, and --search-to takes it further",
 			heap, e.game, e.table.Len()-1)
 	}
-	return nil
+	return err
 }
 
 // reachRange is reachHeap for a range that was asked for as a table: that is
-// computed however long it takes, if it fits in memory.
+// computed however long it takes, if the table can hold it.
 func (e *Evaluator) reachRange(ctx context.Context, to uint64) error {
-	if to == math.MaxUint64 || !e.table.Fits(to+1) {
+	switch {
+	case to < e.table.Len():
+		return nil
+	case e.config.Definition && e.tableCanHold(to):
+		return e.extend(ctx, to+1, to+1)
+	case e.tableCanHold(to):
+		return e.search(ctx, func() uint64 { return to })
+	case e.provable():
 		return e.reachHeap(ctx, to)
 	}
-	return e.search(ctx, func() uint64 { return to })
+	return e.tableTooLong(to, fmt.Sprintf("no formula or provable period gives the values of %s", e.game))
 }
 
 // reached returns the value of a heap that the table or the proved period covers.
@@ -130,12 +171,36 @@ func ValueOverflow(game Game, heap uint64) error {
 }
 
 // valueBuilder tabulates a game that has no Builder of its own, by its formula or the definition.
-type valueBuilder struct{ e *Evaluator }
+type valueBuilder struct {
+	e     *Evaluator
+	reach uint64
+}
 
 const (
 	formulaReach    = 1 << 20
 	definitionReach = 1 << 12
+	// Where options can be counted, the definition reaches as far as about that many of them.
+	definitionOptions = 1 << 27
 )
+
+func (e *Evaluator) valueReach() uint64 {
+	if _, ok := Fast[Formula](e); ok {
+		return formulaReach
+	}
+	counter, ok := e.game.(OptionCounter)
+	if !ok {
+		return definitionReach
+	}
+	for heap := uint64(16); ; heap *= 2 {
+		options, err := counter.CountOptions(context.Background(), 2*heap)
+		if err != nil {
+			return definitionReach
+		}
+		if heap == 16*definitionReach || !options.IsUint64() || options.Uint64() > definitionOptions/(2*heap) {
+			return heap
+		}
+	}
+}
 
 func (b valueBuilder) Extend(ctx context.Context, length uint64) error {
 	for block, err := range b.e.computedBlocks(ctx, b.e.table.Len(), length-1) {
@@ -151,11 +216,6 @@ func (b valueBuilder) Extend(ctx context.Context, length uint64) error {
 	return nil
 }
 
-func (b valueBuilder) Reach() uint64 {
-	if _, ok := Fast[Formula](b.e); ok {
-		return formulaReach
-	}
-	return definitionReach
-}
+func (b valueBuilder) Reach() uint64 { return b.reach }
 
 func (valueBuilder) Release() {}
