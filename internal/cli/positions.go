@@ -1,44 +1,148 @@
 package cli
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
 
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/input"
 )
 
-// positionFlags say where positions come from and how they are laid out.
-type positionFlags struct{}
+const layoutFlag = "layout"
 
-func (p *positionFlags) add(*cobra.Command) {}
+// positionFlags say where positions come from and how they are laid out.
+type positionFlags struct {
+	file, layout, column string
+	flags                *pflag.FlagSet
+}
+
+func (p *positionFlags) add(cmd *cobra.Command) {
+	p.flags = cmd.Flags()
+	p.flags.StringVar(&p.file, "file", "", "read the heaps from this `FILE`, not from standard input")
+	addChoiceFlag(cmd, &p.layout, layoutFlag, "how the text is divided into positions", input.Layouts()...)
+	p.flags.StringVar(&p.column, "column", "", "read the heaps from a table's column, by `NAME` or by its number from 1")
+	completeWith(cmd, "column", cobra.NoFileCompletions)
+}
 
 // given reports whether the arguments or --file hold the positions, so that standard input is not read.
-func (p *positionFlags) given(args []string) bool { return len(args) > 0 }
+func (p *positionFlags) given(args []string) bool { return len(args) > 0 || p.file != "" }
 
 // read passes the sink the positions in the arguments, else in --file, else on standard input.
 func (p *positionFlags) read(q *question, args []string, sink input.Sink) error {
-	options := input.Options{Game: q.game, ParseGame: q.openGame, Note: q.note}
-	if p.given(args) {
-		return input.Read(strings.NewReader(strings.Join(args, " ")), options, sink)
+	// An unset shell variable must not turn into another source of heaps.
+	for _, name := range []string{"file", "column"} {
+		if flag := p.flags.Lookup(name); flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s must not be empty", name)
+		}
 	}
-	return input.Read(q.stdin, options, sink)
+	options := input.Options{
+		Name: "standard input", Game: q.game, Note: q.note,
+		Layout: input.Layout(p.layout), Column: p.column, Context: q.ctx,
+	}
+	if len(args) > 0 {
+		if p.file != "" {
+			q.note("the heaps come from the arguments, so --file is not read")
+		}
+		options.Name, options.ParseGame = "", q.openGame
+		return suggestFile(input.ReadArguments(args, options, sink), args)
+	}
+	text := q.stdin
+	if p.file != "" && p.file != "-" {
+		file, err := openUntilDone(q.ctx, p.file)
+		if err != nil {
+			return err
+		}
+		defer file.Close() //nolint:errcheck // it is only read
+		text, options.Name = file, p.file
+	}
+	if term.IsTerminal(int(text.Fd())) {
+		end := "Ctrl-D"
+		if runtime.GOOS == "windows" {
+			end = "Ctrl-Z and Enter"
+		}
+		q.note("waiting for heaps from the terminal; type them, such as 3 1 2, and end with " + end)
+	}
+	return input.Read(text, options, sink)
+}
+
+// suggestFile adds advice to an error in arguments of which one names a file.
+func suggestFile(err error, args []string) error {
+	if _, ok := errors.AsType[*input.Error](err); ok && len(args) == 1 {
+		if info, statErr := os.Stat(args[0]); statErr == nil && info.Mode().IsRegular() {
+			return fmt.Errorf("%w; to read the file of that name, use --file", err)
+		}
+	}
+	return err
+}
+
+// openUntilDone gives up when the context ends, since opening a named pipe waits for its writer.
+func openUntilDone(ctx context.Context, path string) (*os.File, error) {
+	var file *os.File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		file, err = os.Open(path)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return file, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }
 
 // readEach passes each position, whole, to each.
 func (p *positionFlags) readEach(q *question, args []string, each func(engine.Position) error) error {
-	return p.read(q, args, &input.Collector{Game: q.game, Each: each})
+	return p.read(q, args, flushingCollector{&input.Collector{Game: q.game, Memory: q.solver.Config().Memory, Each: each}, q.app})
 }
+
+// flushingCollector passes the answers so far to whoever reads standard output.
+type flushingCollector struct {
+	*input.Collector
+	app *app
+}
+
+func (c flushingCollector) Flush() error { return c.app.stdout.Flush() }
 
 // readOne returns the only position; a second one is an error.
-func (p *positionFlags) readOne(q *question, args []string) (one engine.Position, err error) {
-	err = p.readEach(q, args, func(position engine.Position) error {
-		one = position
-		return nil
-	})
-	return one, err
+func (p *positionFlags) readOne(q *question, args []string) (engine.Position, error) {
+	return input.One(q.game, q.solver.Config().Memory, func(sink input.Sink) error { return p.read(q, args, sink) })
 }
 
-// shieldNegatives keeps an argument such as -3 from being taken for a flag.
-func shieldNegatives(_ *cobra.Command, args []string) []string { return args }
+// shieldNegatives keeps an argument such as -3 from being taken for a flag, so that it is refused as a heap.
+func shieldNegatives(root *cobra.Command, args []string) []string {
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd.Flags().Lookup(layoutFlag) == nil {
+		return args
+	}
+	shielded := slices.Clone(args)
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case len(arg) < 2 || arg[0] != '-':
+		case strings.ContainsRune("0123456789.", rune(arg[1])):
+			shielded[i] = " " + arg
+		case takesValue(cmd.Flags(), arg):
+			i++
+		}
+	}
+	return shielded
+}
+
+// takesValue reports whether the argument after this flag is its value.
+func takesValue(flags *pflag.FlagSet, arg string) bool {
+	flag := flags.Lookup(strings.TrimPrefix(arg, "--"))
+	if len(arg) == 2 {
+		flag = flags.ShorthandLookup(arg[1:])
+	}
+	return flag != nil && flag.NoOptDefVal == ""
+}

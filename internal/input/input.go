@@ -1,13 +1,21 @@
 // Package input reads positions from text. Every command and the web page use it.
+//
+// Bytes are decoded (source.go) and scanned a character at a time (scanner.go). The
+// lines above the data decide whether it is a table (preamble.go, table.go). Other
+// text is split into items and lists (reader.go), which a layout groups into
+// positions. Runs of plain numbers take a shortcut (plain.go, digits.go).
 package input
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/nimber/nimber/internal/engine"
-	"github.com/nimber/nimber/internal/number"
+	"github.com/nimber/nimber/internal/limit"
 )
 
 // A Sink takes positions as they are read. A solver.Tally is one.
@@ -22,111 +30,111 @@ type Sink interface {
 	Flush() error
 }
 
+// A Layout says how text is divided into positions.
+type Layout string
+
+// The layouts, as docs/input.md describes them.
+const (
+	Auto        Layout = "auto"
+	Flat        Layout = "flat"
+	Lines       Layout = "lines"
+	Judge       Layout = "judge"
+	JudgeSingle Layout = "judge-single"
+	JudgeCopies Layout = "judge-copies"
+	CSV         Layout = "csv"
+)
+
+// Layouts returns the names of the layouts, the default first.
+func Layouts() []string {
+	return []string{string(Auto), string(Flat), string(Lines), string(Judge), string(JudgeSingle), string(JudgeCopies), string(CSV)}
+}
+
 // Options say how to read.
 type Options struct {
 	// Name is what errors call the text: a file's name, say.
 	Name string
 	// Game is the game of heaps that name none.
 	Game engine.Game
-	// ParseGame turns the text after an @ into a game.
+	// ParseGame turns the text after an @ into a game; nil allows only the built-in games.
 	ParseGame func(text string) (engine.Game, error)
 	// Note, if set, is told of what was skipped.
 	Note func(message string)
+	// Layout is Auto if empty.
+	Layout Layout
+	// Column is the name of a table's column, or its number from 1. It implies the CSV layout.
+	Column string
+	// Context, if set, ends the reading, even during a read that waits.
+	Context context.Context
+	// Memory, if set, is the budget for the position that ReadOne returns.
+	Memory *limit.Memory
 }
 
-// Read passes the positions in the text to the sink.
+// Read passes the positions in the text to the sink. After an error the open position is incomplete.
 func Read(text io.Reader, options Options, sink Sink) error {
-	all, err := io.ReadAll(text)
+	r, err := newReader(options, sink)
 	if err != nil {
 		return err
 	}
-	for _, word := range words(string(all)) {
-		item, err := parseItem(word, options)
-		if err != nil {
-			return fmt.Errorf("%q: %w", word, err)
-		}
-		if err := sink.Item(item); err != nil {
-			return err
-		}
-	}
-	return sink.End()
+	return r.read(text)
 }
+
+// ReadArguments is Read for a command's arguments, which have no titles, and whose games may hold spaces.
+func ReadArguments(arguments []string, options Options, sink Sink) error {
+	r, err := newReader(options, sink)
+	if err != nil {
+		return err
+	}
+	if r.options.Layout == CSV {
+		return errors.New("a table cannot be given as arguments; use --file or standard input")
+	}
+	// It may be an unset shell variable that should have been a heap.
+	if i := slices.Index(arguments, ""); i >= 0 {
+		return r.failf(token{place: place{argument: i + 1}}, "an argument is empty; write [] for the empty position")
+	}
+	r.scanner = scanText(strings.Join(arguments, string(rune(argumentEnd))))
+	r.argument = 1
+	return r.readItems()
+}
+
+// ErrSeveral is the error for a second position where one is wanted.
+var ErrSeveral = errors.New("there is more than one position; give just one")
 
 // ReadOne returns the one position that the text holds.
 func ReadOne(text string, options Options) (engine.Position, error) {
-	var one engine.Position
-	err := Read(strings.NewReader(text), options, &Collector{Game: options.Game, Each: func(p engine.Position) error {
-		one = p
-		return nil
-	}})
-	return one, err
+	return One(options.Game, options.Memory, func(sink Sink) error { return Read(strings.NewReader(text), options, sink) })
 }
 
-// A Collector is a Sink that passes each whole position to Each.
-type Collector struct {
-	Game engine.Game
-	Each func(engine.Position) error
-	open engine.Position
-}
-
-// Heaps implements Sink.
-func (c *Collector) Heaps(sizes []uint64) error {
-	for _, size := range sizes {
-		c.open = append(c.open, engine.Heap(c.Game, size))
+func newReader(options Options, sink Sink) (*reader, error) {
+	if options.Layout == "" {
+		options.Layout = Auto
 	}
-	return nil
-}
-
-// Item implements Sink.
-func (c *Collector) Item(item engine.Item) error {
-	c.open = append(c.open, item)
-	return nil
-}
-
-// End implements Sink.
-func (c *Collector) End() error {
-	position := c.open
-	c.open = nil
-	return c.Each(position)
-}
-
-// Flush implements Sink.
-func (c *Collector) Flush() error { return nil }
-
-func words(text string) (all []string) {
-	for field := range strings.FieldsSeq(text) {
-		sizes, game, named := strings.Cut(field, "@")
-		all = append(all, strings.FieldsFunc(sizes, func(r rune) bool { return strings.ContainsRune("[],", r) })...)
-		if named && len(all) > 0 {
-			all[len(all)-1] += "@" + game
+	if options.Column != "" {
+		if options.Layout != Auto && options.Layout != CSV {
+			return nil, fmt.Errorf("--column goes with --layout csv, not with --layout %s", options.Layout)
 		}
+		options.Layout = CSV
 	}
-	return all
-}
-
-func parseItem(word string, options Options) (item engine.Item, err error) {
-	item = engine.Heap(options.Game, 0)
-	word, game, named := strings.Cut(word, "@")
-	if named {
-		if item.Game, err = options.ParseGame(game); err != nil {
-			return item, err
-		}
+	if options.ParseGame == nil {
+		options.ParseGame = builtInGame
 	}
-	if count, size, ok := strings.Cut(word, "x"); ok {
-		if item.Copies, err = number.Parse(count); err != nil {
-			return item, err
-		}
-		word = size
+	if options.Note == nil {
+		options.Note = func(string) {}
 	}
-	from, to, run := strings.Cut(word, "..")
-	if !run {
-		to = from
+	if options.Context == nil {
+		options.Context = context.Background()
 	}
-	if item.From, err = number.Parse(from); err != nil {
-		return item, err
+	r := &reader{options: options, sink: sink}
+	switch options.Layout {
+	case Auto, CSV:
+		r.layout = &autoLayout{reader: r}
+	case Flat:
+		r.layout = &flatLayout{reader: r}
+	case Lines:
+		r.layout = &linesLayout{reader: r}
+	case Judge, JudgeSingle, JudgeCopies:
+		r.layout = newJudgeLayout(r)
+	default:
+		return nil, fmt.Errorf("unknown layout %q; the layouts are %s", options.Layout, strings.Join(Layouts(), ", "))
 	}
-	if item.To, err = number.Parse(to); err == nil && item.To < item.From {
-		err = fmt.Errorf("a run goes upward: write %s..%s", to, from)
-	}
-	return item, err
+	return r, nil
 }

@@ -1,0 +1,89 @@
+package input
+
+import (
+	"errors"
+	"strings"
+)
+
+var (
+	errOpenQuote  = errors.New("this quote is never closed")
+	errAfterQuote = errors.New(`text follows the closing quote of this cell; write a quote inside quotes as ""`)
+)
+
+// scanCell reads a cell, without its quotes, and stops before the delimiter or the
+// line's end. Of a long cell it keeps only the start, which is longer than maxToken.
+func (s *scanner) scanCell(text []byte, delimiter rune) ([]byte, error) {
+	keep := func() {
+		if len(text) > maxToken {
+			s.advance()
+		} else {
+			text = s.take(text)
+		}
+	}
+	atEnd := func() bool { return isLineEnd(s.peek()) || s.peekRaw() == delimiter }
+	skipSpaces := func() {
+		for !atEnd() && isSpace(s.peek()) {
+			s.advance()
+		}
+	}
+	if skipSpaces(); s.peekRaw() != '"' {
+		for !atEnd() {
+			keep()
+		}
+		return text, nil
+	}
+	for s.advance(); ; keep() {
+		c := s.peekRaw()
+		if c == endOfText {
+			return text, errOpenQuote
+		}
+		if c == '"' {
+			if s.advance(); s.peekRaw() != '"' {
+				break
+			}
+		}
+	}
+	if skipSpaces(); !atEnd() {
+		return text, errAfterQuote
+	}
+	return text, nil
+}
+
+// splitCells returns the tidied cells of a row.
+func splitCells(row string, delimiter rune) (cells []string, err error) {
+	for s := scanText(row); ; s.advance() {
+		text, err := s.scanCell(nil, delimiter)
+		if err != nil {
+			return nil, err
+		}
+		if cells = append(cells, tidy(string(text))); s.peekRaw() != delimiter {
+			return cells, nil
+		}
+	}
+}
+
+// width is the number of cells up to the last that is not empty.
+func width(cells []string) int {
+	n := len(cells)
+	for n > 0 && cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// unquote removes what keeps a spreadsheet from taking digits for a number: ="12" or '12.
+func unquote(cell string) string {
+	if inside, ok := strings.CutPrefix(cell, `="`); ok && strings.HasSuffix(inside, `"`) {
+		return inside[:len(inside)-1]
+	}
+	if inside, ok := strings.CutPrefix(cell, "'"); ok {
+		return strings.TrimSuffix(inside, "'")
+	}
+	return cell
+}
+
+// startsNumber reports whether a cell looks like a number, even a bad one.
+func startsNumber(cell string) bool {
+	cell = strings.TrimLeft(unquote(cell), "+-.")
+	return cell != "" && isDigit(rune(cell[0]))
+}

@@ -1,0 +1,189 @@
+package input
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// delimiters are tried in this order, since text holds commas more often than tabs.
+var delimiters = []rune{'\t', ';', ',', '；', '，'}
+
+// topRows are the first lines, seen as rows of a table.
+type topRows struct {
+	lines []topLine
+	// delimiter is 0 unless a sep= line gave it.
+	delimiter rune
+}
+
+// A head is the first row of a table: lines[index], split at the delimiter.
+type head struct {
+	index     int
+	delimiter rune
+	cells     []string
+}
+
+// splits returns the ways to split a line into several cells, or else the line as one cell.
+func (t topRows) splits(index int) (heads []head) {
+	candidates := delimiters
+	if t.delimiter != 0 {
+		candidates = []rune{t.delimiter}
+	}
+	for _, delimiter := range candidates {
+		if cells := t.cells(index, delimiter); len(cells) > 1 {
+			heads = append(heads, head{index, delimiter, cells})
+		}
+	}
+	if heads == nil {
+		delimiter := candidates[len(candidates)/2]
+		return []head{{index, delimiter, t.cells(index, delimiter)}}
+	}
+	return heads
+}
+
+// cells returns nil for a line with bad quotes.
+func (t topRows) cells(index int, delimiter rune) []string {
+	cells, _ := splitCells(t.lines[index].text, delimiter)
+	return cells
+}
+
+// named returns the first header with a wanted cell. Of two in a row, the first is a title.
+func (t topRows) named(wanted func(string) bool) (found head, ok bool) {
+	for i := range t.lines {
+		if ok && i > found.index+1 {
+			break
+		}
+		for _, h := range t.splits(i) {
+			if slices.ContainsFunc(h.cells, wanted) && (!ok || !slices.ContainsFunc(h.cells, startsNumber)) {
+				found, ok = h, true
+				break
+			}
+		}
+	}
+	return found, ok
+}
+
+// shaped returns the first line of several cells that has the shape of the next line with digits.
+func (t topRows) shaped() (head, bool) {
+	for i := range t.lines {
+		next := slices.IndexFunc(t.lines[i+1:], func(l topLine) bool { return l.kind != titleLine })
+		if next < 0 || startsList(t.lines[i+1+next]) {
+			break
+		}
+		for _, h := range t.splits(i) {
+			row := t.cells(i+1+next, h.delimiter)
+			if width(h.cells) > 1 && (len(row) == len(h.cells) || width(row) == width(h.cells)) {
+				return h, true
+			}
+		}
+	}
+	return head{}, false
+}
+
+func startsList(line topLine) bool {
+	_, rest := cutLabels(tidy(line.text))
+	return line.kind == dataLine && strings.IndexAny(rest, "[({") == 0
+}
+
+// findTable decides whether the text is a table, and if so skips to its first row of data.
+func (r *reader) findTable(top topRows) (*table, error) {
+	if column := r.options.Column; column != "" {
+		if number, err := strconv.Atoi(column); err == nil {
+			return r.numberedColumn(top, number)
+		}
+		return r.namedColumn(top, func(cell string) bool { return strings.EqualFold(cell, tidy(column)) })
+	}
+	if r.options.Layout == CSV {
+		return r.namedColumn(top, isHeapName)
+	}
+	if h, ok := top.named(isHeapName); ok {
+		// A header of one cell is a title, and any numbers may follow it.
+		if next := h.index + 1; len(h.cells) == 1 || next < len(top.lines) && startsList(top.lines[next]) {
+			return nil, nil
+		}
+		return r.namedColumn(top, isHeapName)
+	}
+	if h, ok := top.shaped(); ok && !slices.ContainsFunc(h.cells, startsNumber) {
+		return nil, r.askForColumn(top, h, "no column is named height, heap, size or pile")
+	}
+	return nil, nil
+}
+
+func (r *reader) namedColumn(top topRows, wanted func(string) bool) (*table, error) {
+	h, ok := top.named(wanted)
+	if !ok {
+		h = top.first()
+		switch {
+		case r.options.Column != "":
+			return nil, r.askForColumn(top, h, "no column is named "+quote(r.options.Column))
+		case width(h.cells) <= 1:
+			return r.numberedColumn(top, 1)
+		}
+		return nil, r.askForColumn(top, h, "no column is named height, heap, size or pile")
+	}
+	index := slices.IndexFunc(h.cells, wanted)
+	if slices.ContainsFunc(h.cells[index+1:], wanted) {
+		return nil, r.askForColumn(top, h, "more than one column may hold the heaps")
+	}
+	return r.startTable(top, h, index, true)
+}
+
+// first returns the first row of a table whose columns may have any names, or none.
+func (t topRows) first() head {
+	if h, ok := t.named(isHeapName); ok {
+		return h
+	}
+	if h, ok := t.shaped(); ok {
+		return h
+	}
+	return t.splits(min(countTitles(t.lines), len(t.lines)-1))[0]
+}
+
+func (r *reader) numberedColumn(top topRows, number int) (*table, error) {
+	h := top.first()
+	if number < 1 || number > len(h.cells) {
+		return nil, r.askForColumn(top, h, "there is no column "+strconv.Itoa(number))
+	}
+	// A first row with a number in any cell is data, unless it names the heaps.
+	cell := h.cells[number-1]
+	isHeader := slices.ContainsFunc(h.cells, isHeapName) && !startsNumber(cell) ||
+		width(h.cells) > 1 && cell != "" && !isMissing(cell) && !slices.ContainsFunc(h.cells, startsNumber)
+	// Without a header, "a," above "b,1" is a row that lacks its number.
+	if !isHeader && len(h.cells) > 1 && h.index > 0 && len(top.cells(h.index-1, h.delimiter)) == len(h.cells) {
+		h.index--
+	}
+	return r.startTable(top, h, number-1, isHeader)
+}
+
+func (r *reader) startTable(top topRows, h head, index int, isHeader bool) (*table, error) {
+	t := &table{reader: r, delimiter: h.delimiter, index: index, name: strconv.Itoa(index + 1), width: len(h.cells), cells: len(h.cells)}
+	if !isHeader {
+		r.skipTitles(top.lines, countTitles(top.lines[:h.index]))
+		return t, nil
+	}
+	header := top.lines[h.index]
+	// In "height,3" over "5" the 3 is more likely a heap than a column's name.
+	if slices.ContainsFunc(h.cells, startsNumber) && h.index+1 < len(top.lines) && len(top.cells(h.index+1, h.delimiter)) < width(h.cells) {
+		return nil, r.failf(header.token(), "this line may be a header or data; write a label as in height: 3, 1, 2")
+	}
+	r.skipTitles(top.lines, h.index)
+	if t.width = max(width(h.cells), index+1); h.cells[index] != "" {
+		t.name = quote(h.cells[index])
+	}
+	r.note(header, "took this line as a header, and read column "+t.name)
+	r.cursor = header.end
+	return t, nil
+}
+
+func (r *reader) askForColumn(top topRows, h head, problem string) error {
+	const shown = 30
+	var names []string
+	for i, cell := range h.cells[:min(width(h.cells), shown)] {
+		names = append(names, strconv.Itoa(i+1)+" "+quote(cell))
+	}
+	if width(h.cells) > shown {
+		names = append(names, "...")
+	}
+	return r.failf(token{place: top.lines[h.index].token().place},
+		"%s; choose one with --column NAME or its number: %s", problem, strings.Join(names, ", "))
+}

@@ -1,0 +1,179 @@
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/nimber/nimber/internal/catalog"
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/number"
+)
+
+const (
+	// maxToken is the most bytes in an item, its game included.
+	maxToken = 4096
+	// maxGames is how many spellings of games are remembered.
+	maxGames = 1024
+)
+
+var errLongToken = fmt.Errorf("an item may be at most %d bytes long", maxToken)
+
+func builtInGame(text string) (engine.Game, error) {
+	if strings.HasSuffix(text, ".star") {
+		return nil, errors.New("only an argument may name a rule file")
+	}
+	return catalog.Parse(text)
+}
+
+// word reads an item that is not in quotes.
+func (r *reader) word() (token, error) {
+	at, startsArgument := r.place(), r.startsArgument()
+	text := r.takeUntil(r.text[:0], maxToken, func(c rune) bool { return endsWord(c) || c == '@' })
+	if r.peek() == '@' {
+		if game := r.spacedGame(startsArgument); game != "" {
+			text = append(text, game...)
+			r.pos += len(game)
+		} else {
+			text = r.takeGame(text)
+		}
+	} else if isJoiner(r.peek()) {
+		joined := r.takeUntil(text, maxToken, func(c rune) bool { return !isJoiner(c) })
+		if isDigit(r.peek()) {
+			joined = r.takeUntil(joined, maxToken, endsWord)
+			return token{}, r.failf(token{string(joined), at},
+				"digits joined by a no-break or invisible space may be one number or two; remove it, or put an ordinary space")
+		}
+	}
+	r.text = text
+	return token{string(text), at}, r.failure()
+}
+
+// takeGame reads to the next white space, but leaves the separators and the bracket that belong to a list.
+func (r *reader) takeGame(text []byte) []byte {
+	depth := 0
+	text = r.takeUntil(text, maxToken, func(c rune) bool {
+		switch {
+		case isOpener(c):
+			depth++
+		case isCloser(c):
+			depth--
+		}
+		return isSpace(c) || depth < 0 && len(r.lists) > 0
+	})
+	return bytes.TrimRightFunc(text, func(c rune) bool { return isSeparator(fold(c)) && len(text) <= maxToken })
+}
+
+func (r *reader) startsArgument() bool { return r.argument > 0 && r.buf[r.pos-1] == argumentEnd }
+
+// spacedGame returns the rest of an argument, from its @, if that is one game with spaces in it.
+func (r *reader) spacedGame(startsArgument bool) string {
+	if !startsArgument {
+		return ""
+	}
+	rest, _, _ := bytes.Cut(r.buf[r.pos:r.end], []byte{argumentEnd})
+	game := string(rest[1:])
+	first, more, spaced := strings.Cut(game, " ")
+	if more = strings.TrimSpace(more); !spaced || more == "" || strings.ContainsAny(game, "@\r\n") {
+		return ""
+	}
+	if isDigit(rune(more[0])) && !strings.HasSuffix(first, ",") {
+		if _, err := r.game(first); err == nil {
+			return ""
+		}
+	}
+	if _, err := r.game(game); err != nil && !strings.HasSuffix(game, ".star") {
+		return ""
+	}
+	return string(rest)
+}
+
+// parseItem reads [COUNTx]SIZE[..SIZE][@GAME].
+func (r *reader) parseItem(t token) (engine.Item, error) {
+	if len(t.text) > maxToken {
+		return engine.Item{}, r.fail(t, errLongToken)
+	}
+	sizes, game, named := t.text, "", false
+	if i := strings.IndexAny(t.text, "@＠"); i >= 0 {
+		sizes, named = t.text[:i], true
+		game = strings.TrimPrefix(strings.TrimPrefix(t.text[i:], "@"), "＠")
+	}
+	item, err := parseSizes(tidy(sizes))
+	item.Game = r.options.Game
+	switch {
+	case err == nil && named:
+		item.Game, err = r.game(game)
+	case errors.Is(err, number.ErrNotNumber):
+		err = r.notNumber(t)
+	}
+	if err != nil {
+		return item, r.fail(t, err)
+	}
+	return item, nil
+}
+
+// notNumber says what may be done about a word among the heaps.
+func (r *reader) notNumber(t token) error {
+	switch {
+	case t.argument > 0:
+		return number.ErrNotNumber
+	case strings.ContainsFunc(t.text, isBinary):
+		return errBinary
+	case t.line == r.firstLine && r.hint != "":
+		return fmt.Errorf("%w; %s", number.ErrNotNumber, r.hint)
+	}
+	return fmt.Errorf("%w; put # before a title or a comment", number.ErrNotNumber)
+}
+
+func parseSizes(text string) (item engine.Item, err error) {
+	item.Copies = 1
+	// number.Parse refuses 0x10 by name.
+	if i := strings.IndexAny(text, "xX"); i >= 0 && text[:i] != "0" {
+		if item.Copies, err = number.Parse(text[:i]); err != nil {
+			return item, err
+		}
+		text = text[i+1:]
+	}
+	from, to, run := strings.Cut(text, "..")
+	item.From, err = number.Parse(from)
+	if item.To = item.From; !run || err != nil {
+		return item, err
+	}
+	if item.To, err = number.Parse(to); err == nil && item.To < item.From {
+		err = fmt.Errorf("a run goes upward; write %s..%s", to, from)
+	}
+	return item, err
+}
+
+func (r *reader) game(text string) (engine.Game, error) {
+	if game, ok := r.games[text]; ok {
+		return game, nil
+	}
+	if text == "" || strings.ContainsFunc(text, unicode.IsControl) {
+		return nil, errors.New("the name of a game must follow the @, as in 7@kayles")
+	}
+	name := text
+	if !strings.HasSuffix(text, ".star") {
+		name = tidy(text)
+	}
+	game, err := r.options.ParseGame(name)
+	if err != nil {
+		return nil, err
+	}
+	if r.games == nil || len(r.games) == maxGames {
+		r.games = map[string]engine.Game{}
+	}
+	r.games[text] = game
+	return game, nil
+}
+
+// add passes an item to the sink.
+func (r *reader) add(item engine.Item) error {
+	if item != engine.Heap(r.options.Game, item.From) {
+		return r.sink.Item(item)
+	}
+	r.single[0] = item.From
+	return r.sink.Heaps(r.single[:])
+}

@@ -1,0 +1,53 @@
+package input
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// maxLabel is the most bytes in a label.
+const maxLabel = 200
+
+// heapNames are the names that mark a column, or a label, as that of the heaps.
+var heapNames = []string{"height", "heights", "heap", "heaps", "size", "sizes", "pile", "piles"}
+
+func isHeapName(name string) bool { return slices.Contains(heapNames, strings.ToLower(tidy(name))) }
+
+// startsLabel allows for the prompt in ">>> h = [3, 1, 2]".
+func startsLabel(c rune) bool { return isLetter(c) || c == '_' || c == '>' }
+
+// scanLabel reads "height =", "Heights (cm):" or the "array" of "array(". If the
+// text is none of these, ok is false, and the token is its first word.
+func (s *scanner) scanLabel() (t token, ok bool) {
+	t.place = s.place()
+	text := s.takeUntil(nil, maxLabel, func(c rune) bool { return endsWord(c) || c == ':' || c == '=' })
+	if t.text = string(text); s.peek() == '(' && (t.text == "array" || t.text == "np.array") {
+		return t, true
+	}
+	// No word of a label is a number, so a label never hides a heap.
+	inWord := true
+	text = s.takeUntil(text, maxLabel, func(c rune) bool {
+		inWord = isLetter(c) || inWord && (c == '_' || unicode.IsNumber(c))
+		return c == ':' || c == '=' || c == '#' || isSeparator(c) || unicode.IsNumber(c) && !inWord
+	})
+	if c := s.peek(); c != ':' && c != '=' || !strings.ContainsFunc(string(text), isLetter) {
+		return t, false
+	}
+	s.advance()
+	if s.peek() == '=' {
+		s.advance()
+	}
+	t.text = strings.Trim(string(text), " \t\x00")
+	return t, true
+}
+
+// isSheetError reports whether text that starts with # is a spreadsheet's failed formula, and so no comment.
+func isSheetError(text string) bool {
+	return slices.ContainsFunc([]string{
+		"#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!", "#NV", "#WERT!",
+	}, func(name string) bool {
+		rest, found := strings.CutPrefix(text, name)
+		return found && (rest == "" || !isLetter(rune(rest[0])))
+	})
+}

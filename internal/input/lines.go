@@ -1,0 +1,100 @@
+package input
+
+import "github.com/nimber/nimber/internal/engine"
+
+// unstructured is the part of a layout to which lists, labels and lines mean nothing.
+type unstructured struct{}
+
+func (unstructured) openList(token) error     { return nil }
+func (unstructured) closeList(list) error     { return nil }
+func (unstructured) takeLabel(token) error    { return nil }
+func (unstructured) endLine() error           { return nil }
+func (unstructured) stepOver(g plainGap) step { return stayIf(!g.betweenLists) }
+
+// flatLayout puts every item in one position.
+type flatLayout struct {
+	*reader
+	unstructured
+	started bool
+}
+
+func (f *flatLayout) item(_ token, item engine.Item) error {
+	f.started = true
+	return f.add(item)
+}
+
+func (f *flatLayout) openList(token) error {
+	f.started = true
+	return nil
+}
+
+func (f *flatLayout) finish() error {
+	if !f.started {
+		return f.failEmpty()
+	}
+	return f.sink.End()
+}
+
+func (f *flatLayout) plain(sizes []uint64) (int, error) { return len(sizes), f.sink.Heaps(sizes) }
+
+// linesLayout reads a position from each line, bare or in one pair of brackets.
+type linesLayout struct {
+	*reader
+	// started and listed are about the current line.
+	started, listed bool
+	answered        bool
+}
+
+const oneListMessage = "with --layout lines a line holds bare numbers or one list; leave out --layout to read a position from each list"
+
+func (l *linesLayout) item(t token, item engine.Item) error {
+	if l.listed && len(l.lists) == 0 {
+		return l.failf(t, oneListMessage)
+	}
+	l.started = true
+	return l.add(item)
+}
+
+func (l *linesLayout) openList(t token) error {
+	if l.started {
+		return l.failf(t, oneListMessage)
+	}
+	l.started, l.listed = true, true
+	return nil
+}
+
+func (*linesLayout) closeList(list) error { return nil }
+
+func (l *linesLayout) takeLabel(t token) error {
+	if l.started {
+		return l.failf(t, "with --layout lines a label comes at the start of its line")
+	}
+	return nil
+}
+
+func (l *linesLayout) endLine() error {
+	if len(l.lists) > 0 {
+		return l.failf(l.top().opener, "with --layout lines a list must be closed on its line; leave out --layout to let it run on")
+	}
+	if !l.started {
+		return nil
+	}
+	l.started, l.listed, l.answered = false, false, true
+	return l.sink.End()
+}
+
+func (l *linesLayout) finish() error {
+	if !l.answered {
+		return l.failEmpty()
+	}
+	return nil
+}
+
+func (l *linesLayout) stepOver(g plainGap) step {
+	if g.breaksLine && !g.breaksList && g.betweenLists == l.listed {
+		return stepNext
+	}
+	return stayIf(!g.breaksLine && !g.betweenLists)
+}
+
+func (l *linesLayout) plain(sizes []uint64) (int, error) { return len(sizes), l.sink.Heaps(sizes) }

@@ -1,0 +1,212 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// maxTitles is how many lines are searched for a header.
+	maxTitles = 100
+	// glance is how much of a first line shows that it is data.
+	glance = 1024
+)
+
+// A lineKind says what a line near the top may be.
+type lineKind int
+
+const (
+	blankLine    lineKind = iota // or a comment
+	titleLine                    // no digits
+	datedLine                    // words with digits: a title if a header follows
+	doubtfulLine                 // "Year: 2024" or "2024 survey": a title only above a header that names the heaps
+	dataLine
+)
+
+// A topLine is a line that was looked at before the reading began.
+type topLine struct {
+	text       string
+	kind       lineKind
+	start, end cursor
+}
+
+func (l topLine) token() token { return token{l.text, place{line: l.start.line}} }
+
+// isMissing reports whether the text stands for a number that is not there, and so is no title.
+func isMissing(text string) bool {
+	return slices.Contains([]string{"na", "n/a", "<na>", "nan", "null", "none", "nil", "inf", "-inf", "-", "?"}, strings.ToLower(text))
+}
+
+// readPreamble skips titles and a header. It returns the table that follows them, if one does.
+func (r *reader) readPreamble() (*table, error) {
+	defer func() { r.holding = false }()
+	lines, delimiter, err := r.lookAtTop()
+	if err != nil || len(lines) == 0 {
+		return nil, err
+	}
+	if r.options.Layout == Auto || r.options.Layout == CSV {
+		if table, err := r.findTable(topRows{lines, delimiter}); table != nil || err != nil {
+			return table, err
+		}
+	}
+	titles := countTitles(lines)
+	if titles == len(lines) && r.peek() == endOfText && r.err != nil {
+		first := token{tidy(lines[0].text), place{line: lines[0].start.line, column: 1}}
+		return nil, r.failf(first, "not a number, and no heaps follow it")
+	}
+	r.skipTitles(lines, titles)
+	if titles < len(lines) && strings.ContainsAny(lines[titles].text, ",;\t") {
+		r.firstLine, r.hint = r.line, "put # before a title, or pick a table's column with --column N"
+	}
+	return nil, nil
+}
+
+// countTitles returns how many of the lines are titles, where there is no table.
+func countTitles(lines []topLine) (titles int) {
+	doubtful := false
+	for i, line := range lines {
+		doubtful = doubtful || line.kind == doubtfulLine
+		if line.kind == titleLine && (!doubtful || isHeapName(strings.TrimRight(line.text, ":,;\t "))) {
+			titles, doubtful = i+1, false
+		}
+	}
+	return titles
+}
+
+// skipTitles sets the cursor after the first n lines.
+func (r *reader) skipTitles(lines []topLine, n int) {
+	r.cursor = lines[0].start
+	for _, line := range lines[:n] {
+		r.note(line, "skipped "+quote(line.text)+" as a title or header")
+		r.cursor = line.end
+	}
+	if n < len(lines) {
+		r.cursor = lines[n].start
+	}
+}
+
+func (r *reader) note(line topLine, message string) {
+	r.options.Note(fmt.Sprintf("%s: %s", line.token().describe(r.options.Name), message))
+}
+
+// lookAtTop returns the lines that are not blank, up to and with the first that is surely
+// data, and the delimiter that a sep= line gives. The cursor may be set back to any of them.
+func (r *reader) lookAtTop() (lines []topLine, delimiter rune, err error) {
+	mayBeTable := r.options.Layout == Auto || r.options.Layout == CSV
+	for len(lines) <= maxTitles && r.peek() != endOfText {
+		if r.holding = len(lines) > 0; !r.holding && r.pos > len(r.buf)/4 {
+			r.compact()
+		}
+		r.holding = true
+		line := r.scanTopLine(len(lines) == 0 && r.options.Layout != CSV)
+		if line.kind != dataLine && strings.ContainsFunc(line.text, isBinary) {
+			return nil, 0, r.fail(token{place: line.token().place}, errBinary)
+		}
+		named, isSep := strings.CutPrefix(strings.ToLower(strings.Trim(line.text, `"`)), "sep=")
+		switch {
+		case isSep && named != "" && line.kind == titleLine && len(lines) == 0:
+			delimiter, _ = utf8.DecodeRuneInString(named)
+		case line.kind != blankLine:
+			lines = append(lines, line)
+		}
+		if line.kind == dataLine || line.kind == doubtfulLine && !mayBeTable {
+			break
+		}
+		r.holding = len(lines) > 0
+	}
+	return lines, delimiter, r.failure()
+}
+
+// scanTopLine reads a line, or only its start if that is data and the rest may be skipped.
+func (r *reader) scanTopLine(mayStop bool) topLine {
+	line := topLine{start: r.cursor}
+	text := r.takeUntil(nil, glance, never)
+	if mayStop && len(text) > glance && classify(string(text)) == dataLine {
+		line.text, line.kind = string(text), dataLine
+		return line
+	}
+	text = r.takeUntil(text, len(r.buf), never)
+	line.kind = classify(string(text))
+	// A header's cell may hold line ends between its quotes.
+	for line.kind != dataLine && line.kind != blankLine && endsInQuotes(string(text)) && r.peek() == '\n' && len(text) < glance {
+		text = r.takeUntil(r.take(text), len(r.buf), never)
+		line.kind = classify(string(text))
+	}
+	if r.peek() == '\n' {
+		r.advance()
+	} else if r.err == nil {
+		// The line is longer than the buffer, so it cannot be judged as a whole.
+		line.kind = dataLine
+	}
+	line.text, line.end = string(text), r.cursor
+	return line
+}
+
+func endsInQuotes(text string) bool {
+	return strings.Count(text, `"`)%2 == 1 && slices.ContainsFunc(delimiters, func(delimiter rune) bool {
+		_, err := splitCells(text, delimiter)
+		return errors.Is(err, errOpenQuote)
+	})
+}
+
+func classify(line string) lineKind {
+	text := tidy(line)
+	if isSheetError(text) || isMissing(strings.Trim(text, `"`)) {
+		return dataLine
+	}
+	// A header may start with a column named #.
+	if strings.HasPrefix(text, "#") && strings.IndexAny(line, ",;\t") != 1 {
+		return blankLine
+	}
+	text, _, _ = strings.Cut(text, " # ")
+	label, rest := cutLabels(text)
+	rest, _, _ = strings.Cut(rest, "#")
+	wordy, hasDigit := hasWord(rest), strings.ContainsFunc(text, unicode.IsDigit)
+	switch {
+	case strings.TrimFunc(text, func(c rune) bool { return isSpace(c) || isSeparator(c) || isQuote(c) }) == "":
+		return blankLine
+	case !wordy && strings.ContainsAny(rest, "[({") && (hasDigit || strings.TrimFunc(rest, endsWord) == ""):
+		return dataLine
+	case !hasDigit && (strings.ContainsFunc(text, isLetter) || !strings.ContainsFunc(text, unicode.IsNumber)):
+		return titleLine
+	case wordy && !startsNumber(strings.TrimLeftFunc(rest, func(c rune) bool { return endsWord(c) || isQuote(c) })), text[0] == '#':
+		return datedLine
+	case wordy, label != "" && !isHeapName(label):
+		return doubtfulLine
+	}
+	return dataLine
+}
+
+// cutLabels returns the last of the labels that start the text, and what follows it.
+func cutLabels(text string) (label, rest string) {
+	for s := scanText(text); ; {
+		rest = string(s.ahead(0))
+		if !startsLabel(s.peek()) {
+			return label, rest
+		}
+		t, ok := s.scanLabel()
+		if !ok || s.pos > glance {
+			return label, rest
+		}
+		label = t.text
+		s.takeUntil(nil, glance, func(c rune) bool { return !isSpace(c) })
+	}
+}
+
+// hasWord reports whether a word of the text starts with a letter. Games do not count.
+func hasWord(text string) bool {
+	for field := range strings.FieldsSeq(text) {
+		field, _, _ = strings.Cut(field, "@")
+		for word := range strings.FieldsFuncSeq(field, func(c rune) bool { return endsWord(c) || isQuote(c) }) {
+			word = strings.TrimLeftFunc(word, func(c rune) bool { return !isLetter(c) && !unicode.IsDigit(c) })
+			if first, size := utf8.DecodeRuneInString(word); size > 0 && isLetter(first) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,202 @@
+package input
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
+// A sample is some positions, written in some form.
+type sample struct {
+	text, positions string
+	options         Options
+}
+
+func randomSizes(random *rand.Rand, most int) []uint64 {
+	sizes := make([]uint64, 1+random.IntN(most))
+	shift := pick(random, 0, 10, 34, 47, 55, 61, -1)
+	for i := range sizes {
+		sizes[i] = random.Uint64() >> pick(random, max(shift, 0), max(shift, 0), (shift+64+random.IntN(64)*max(-shift, 0))%64)
+	}
+	return sizes
+}
+
+func writeSizes(random *rand.Rand, sizes []uint64, separator string, oddness int) string {
+	words := make([]string, len(sizes))
+	for i, size := range sizes {
+		if words[i] = strconv.FormatUint(size, 10); random.IntN(1000) < oddness {
+			words[i] = fmt.Sprintf(pick(random, "%d.0", `"%d"`, "%de0", "1x%d", "%d^1", "%[1]d..%[1]d"), size)
+		}
+	}
+	return strings.Join(words, separator)
+}
+
+func randomSample(random *rand.Rand, most int) sample {
+	var s sample
+	newline, oddness := pick(random, "\n", "\n", "\r\n", "\r"), pick(random, 0, 0, 20, 500)
+	inline := pick(random, " ", "  ", "\t", ", ", ";", strings.Repeat(" ", 9), strings.Repeat(" ", 70))
+	anyGap := pick(random, inline, ",", newline, ","+newline+"    ")
+	count, each := 1+random.IntN(most), 6
+	shape := random.IntN(9)
+	if shape < 5 || random.IntN(4) == 0 {
+		count, each = 1+shape/5, most
+	}
+	var parts, positions []string
+	brackets := pick(random, "[]", "()", "{}")
+	for range count {
+		sizes := randomSizes(random, each)
+		write := func(separator string) string { return writeSizes(random, sizes, separator, oddness) }
+		var part string
+		switch shape {
+		case 0:
+			part = pick(random, "", "Heights: ", "Title"+newline) + write(inline)
+		case 1:
+			part = pick(random, "", "height"+newline) + write(pick(random, "", ",", newline)+newline)
+		case 2:
+			part, s.options.Layout = write(anyGap), Flat
+		case 3:
+			part = "id;Size" + newline + "a;" + write(newline+`"b;c";`)
+		case 4:
+			part, s.options.Layout = strconv.Itoa(len(sizes))+newline+write(anyGap), JudgeSingle
+		case 5:
+			part, s.options.Layout = strconv.Itoa(len(sizes))+newline+write(anyGap), Judge
+		case 6:
+			part = brackets[:1] + write(anyGap) + brackets[1:]
+		case 7:
+			part, s.options.Layout = write(inline), Lines
+		default:
+			part, s.options.Layout = brackets[:1]+write(inline)+brackets[1:], Lines
+		}
+		var position engine.Position
+		for _, size := range sizes {
+			position = append(position, engine.Heap(usualGame, size))
+		}
+		parts, positions = append(parts, part), append(positions, position.Format(usualGame))
+	}
+	s.text, s.positions = strings.Join(parts, newline), strings.Join(positions, " | ")
+	if shape == 5 {
+		s.text = strconv.Itoa(count) + newline + s.text
+	} else if shape == 6 && random.IntN(2) == 0 {
+		s.text = "[" + strings.Join(parts, anyGap) + "]"
+	}
+	s.text += pick(random, "", newline)
+	return s
+}
+
+func TestRoundTrip(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 600 {
+		most := 60
+		if i%50 == 0 {
+			most = 12000
+		}
+		s := randomSample(random, most)
+		text := s.text
+		if random.IntN(5) == 0 {
+			text = pick(random, "\ufeff"+text, utf16Text("\ufeff"+text, false), utf16Text("\ufeff"+text, true))
+		}
+		want := form{text: s.text, positions: s.positions}
+		want.check(t, readText(text, s.options))
+		want.check(t, readInPieces(text, 1+random.IntN(400), s.options))
+	}
+}
+
+// checkAgreement wants the same positions, notes and error, with its place, from every way of reading.
+func checkAgreement(t *testing.T, text string, pieceSize int, options Options) record {
+	t.Helper()
+	want := readCarefully(text, options)
+	if got := readText(text, options); got != want {
+		t.Fatalf("%q as %q: the shortcut gives\n%q\nand the reader alone\n%q", text, options.Layout, got, want)
+	}
+	// A pipe that gives a byte at a time shows too little of a signature, and the file is refused later.
+	if got := readInPieces(text, pieceSize, options); got != want && (got.failure == "" || !strings.Contains(want.failure, "binary")) {
+		t.Fatalf("%q as %q: pieces of %d give\n%q\nand the whole\n%q", text, options.Layout, pieceSize, got, want)
+	}
+	return want
+}
+
+func TestShortcutAgreesOnDamagedText(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	damage := strings.Split("|0|7|,|;|,,| |\n|\r|[|]|(|)|][|]\n[|x|.|..|#|-|e|\"|\u00a0|５|,123|@nim |@0.77, |a: |\xff|18446744073709551616", "|")
+	for range 3000 {
+		s := randomSample(random, 60)
+		text := s.text
+		for range random.IntN(3) {
+			at := random.IntN(len(text) + 1)
+			text = text[:at] + pick(random, damage...) + text[min(len(text), at+random.IntN(3)):]
+		}
+		if random.IntN(4) == 0 {
+			s.options.Layout = Layout(pick(random, Layouts()...))
+		}
+		checkAgreement(t, text, 80+random.IntN(200), s.options)
+	}
+}
+
+func TestShortcutAtEveryLengthAndOffset(t *testing.T) {
+	words := []string{"0", "00", "18446744073709551615", "18446744073709551616", "18449999999999999999", "28446744073709551616", "46893488147419103232"}
+	for n := 1; n <= 24; n++ {
+		words = append(words, strings.Repeat("9", n), "1"+strings.Repeat("0", n), "0"+strings.Repeat("9", n))
+	}
+	for _, word := range words {
+		size, err := strconv.ParseUint(word, 10, 64)
+		valid := err == nil && strconv.FormatUint(size, 10) == word
+		for offset := range blockSize + 2 {
+			before, after := strings.Repeat("1 ", 2+offset/2)+strings.Repeat(" ", offset%2), strings.Repeat(" 2", blockSize)
+			got := readText(before+word+after, Options{})
+			if want := strings.Join(strings.Fields(before+word+after), " "); valid && got.positions != want || !valid && !strings.Contains(got.failure, word) {
+				t.Fatalf("%s at offset %d: %q", word, offset, got)
+			}
+		}
+	}
+}
+
+func TestDigitBits(t *testing.T) {
+	for c := range uint64(math.MaxUint8 + 1) {
+		for i := range 8 {
+			for around, others := range map[uint64]uint64{0: 0, 0xff: 0, '9': 0xff} {
+				want := others &^ (1 << i)
+				if isDigit(rune(c)) {
+					want |= 1 << i
+				}
+				if got := digitBits(around*eachByte&^(0xff<<(8*i)) | c<<(8*i)); got != want {
+					t.Fatalf("byte %#x at %d among %#x: %08b", c, i, around, got)
+				}
+			}
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, text := range cleanForms {
+		f.Add(text, uint8(0), uint8(0))
+	}
+	for _, hard := range forms[choice{}] {
+		f.Add(hard.text, uint8(0), uint8(0))
+	}
+	random := rand.New(rand.NewPCG(5, 6))
+	for i := range 70 {
+		f.Add(randomSample(random, 30).text, uint8(i), uint8(100))
+	}
+	choices := []Options{{Column: "2"}, {Column: "a"}}
+	for _, layout := range Layouts() {
+		choices = append(choices, Options{Layout: Layout(layout)})
+	}
+	f.Fuzz(func(t *testing.T, text string, chosen, pieceSize uint8) {
+		got := checkAgreement(t, text, 1+int(pieceSize), choices[(int(chosen)+2)%len(choices)])
+		if strings.ContainsFunc(got.failure+strings.ReplaceAll(got.notes, "\n", ""), func(c rune) bool { return !strconv.IsPrint(c) }) {
+			t.Fatalf("a message holds a control character: %q", got)
+		}
+		// What was read, written plainly, reads the same. Only a judge's file can hold 0 copies.
+		if got.positions != "" && !strings.Contains(" "+got.positions, " 0x") {
+			plain := strings.ReplaceAll(got.positions, " | ", "\n")
+			form{text: plain, positions: got.positions}.check(t, readText(plain, Options{Layout: Lines}))
+		}
+	})
+}

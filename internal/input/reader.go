@@ -1,0 +1,239 @@
+package input
+
+import (
+	"io"
+	"strings"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// maxDepth is how deep lists may nest.
+const maxDepth = 16
+
+// A layout groups items into positions. The reader has checked that brackets match.
+type layout interface {
+	item(t token, item engine.Item) error
+	// openList is called before the list is on the stack, closeList after it is off it.
+	openList(t token) error
+	closeList(closed list) error
+	// takeLabel is told of a label before the next item or list.
+	takeLabel(t token) error
+	endLine() error
+	finish() error
+	plainLayout
+}
+
+// A list is an open bracket.
+type list struct {
+	opener                 token
+	closer                 rune
+	holdsItems, holdsLists bool
+}
+
+// A gap is what has been passed since the last item, bracket or line end.
+type gap struct {
+	afterItem  bool
+	spaced     bool
+	separator  rune
+	separators int
+}
+
+// A reader splits text into items and lists, and passes them to a layout.
+type reader struct {
+	scanner
+	options Options
+	sink    Sink
+	layout  layout
+
+	lists []list
+	gap   gap
+	// label is a label that nothing has followed yet.
+	label token
+	// hint, if set, is advice for a word on firstLine, the first line of data.
+	firstLine int
+	hint      string
+
+	games    map[string]engine.Game
+	text     []byte
+	single   [1]uint64
+	shortcut shortcut
+}
+
+func (r *reader) read(text io.Reader) error {
+	if err := r.open(text); err != nil {
+		return err
+	}
+	table, err := r.readPreamble()
+	switch {
+	case err != nil:
+		return err
+	case table != nil:
+		return table.read()
+	}
+	return r.readItems()
+}
+
+func (r *reader) readItems() (err error) {
+	for err == nil {
+		switch c := r.peek(); {
+		case c == endOfText:
+			return r.finish()
+		case c == '\n':
+			r.advance()
+			r.gap = gap{}
+			err = r.layout.endLine()
+		case isSpace(c):
+			r.advance()
+			r.gap.spaced = true
+		case isSeparator(c):
+			r.advance()
+			r.gap.separator = c
+			r.gap.separators++
+		case c == '#':
+			err = r.skipComment()
+		case isOpener(c):
+			err = r.readOpener(c)
+		case isCloser(c):
+			err = r.readCloser(c)
+		case isQuote(c):
+			err = r.readQuoted(c)
+		case startsLabel(c):
+			err = r.readLabel()
+		default:
+			err = r.readWord()
+		}
+	}
+	return err
+}
+
+func (r *reader) finish() error {
+	switch {
+	case r.failure() != nil:
+		return r.failure()
+	case len(r.lists) > 0:
+		return r.failf(r.top().opener, "this list is never closed; add its %c", r.top().closer)
+	case r.label.text != "":
+		return r.failf(r.label, "no heaps follow this label")
+	}
+	if err := r.layout.endLine(); err != nil {
+		return err
+	}
+	return r.layout.finish()
+}
+
+func (r *reader) top() *list { return &r.lists[len(r.lists)-1] }
+
+// skipComment reads to the end of the line.
+func (r *reader) skipComment() error {
+	t := token{place: r.place()}
+	t.text = string(r.takeUntil(r.text[:0], maxLabel, isSpace))
+	if isSheetError(t.text) {
+		return r.failf(t, "a spreadsheet's error stands in place of a number; mend the cell")
+	}
+	if r.argument > 0 {
+		return r.failf(t, "arguments take no comments, since it is unclear where one ends")
+	}
+	for c := r.peek(); !isLineEnd(c); c = r.peek() {
+		if c == 0 {
+			return r.fail(t, errBinary)
+		}
+		r.advance()
+	}
+	return nil
+}
+
+func (r *reader) readWord() error {
+	t, err := r.word()
+	if err != nil {
+		return err
+	}
+	if err := r.readItem(t); err != nil {
+		return err
+	}
+	return r.readPlain()
+}
+
+func (r *reader) readItem(t token) error {
+	// NumPy prints an array of floats as [3. 1. 2.].
+	if whole, ok := strings.CutSuffix(t.text, "."); ok && len(r.lists) > 0 && isDigits(whole) {
+		t.text = whole
+	}
+	item, err := r.parseItem(t)
+	if err != nil {
+		return err
+	}
+	if r.gap.afterItem && r.gap.separators > 1 {
+		return r.failf(t, "an empty item comes before this one; write the missing size, or remove a separator")
+	}
+	err = r.layout.item(t, item)
+	r.gap, r.label = gap{afterItem: true}, token{}
+	return err
+}
+
+func (r *reader) readQuoted(mark rune) error {
+	t := r.takeToken()
+	text := r.takeUntil(r.text[:0], maxToken, func(c rune) bool { return c == mark })
+	inside := token{strings.ReplaceAll(string(text), "\x00", " "), t.place}
+	switch {
+	case len(text) > maxToken:
+		return r.fail(inside, errLongToken)
+	case r.peek() != mark:
+		return r.failf(token{t.text + inside.text, t.place}, "this quote is never closed")
+	}
+	r.advance()
+	sizes, _, _ := strings.Cut(tidy(inside.text), "@")
+	switch {
+	case !endsWord(r.peek()):
+		return r.failf(inside, "a space or a comma must follow the closing quote")
+	case tidy(inside.text) == "":
+		return nil
+	case isDigit(rune(tidy(inside.text)[0])) && strings.ContainsFunc(sizes, endsWord):
+		return r.failf(inside, "quotes hold one number, without spaces or commas; write 1000 or 1_000, or leave the quotes out")
+	}
+	return r.readItem(inside)
+}
+
+func (r *reader) readLabel() error {
+	t, ok := r.scanLabel()
+	// As an argument, k=3 or subtract:1,3 has more likely lost its flag.
+	lostFlag := r.argument > 0 && isDigit(r.peek()) && !isHeapName(t.text)
+	if !ok || lostFlag || len(r.lists) > 0 {
+		return r.fail(t, r.notNumber(t))
+	}
+	r.label = t
+	return r.layout.takeLabel(t)
+}
+
+func (r *reader) readOpener(opener rune) error {
+	t := r.takeToken()
+	if len(r.lists) == maxDepth {
+		return r.failf(t, "lists may nest at most %d deep", maxDepth)
+	}
+	if err := r.layout.openList(t); err != nil {
+		return err
+	}
+	r.lists = append(r.lists, list{opener: t, closer: closerOf(opener)})
+	r.gap, r.label = gap{}, token{}
+	return nil
+}
+
+func (r *reader) readCloser(closer rune) error {
+	t := r.takeToken()
+	if len(r.lists) == 0 {
+		return r.failf(t, "no list is open here")
+	}
+	closed := *r.top()
+	if closer != closed.closer {
+		return r.failf(t, "the list that starts with %s must end with %c", closed.opener.text, closed.closer)
+	}
+	// [3,1]x2 or [3,1]@nim must not be answered as [3,1].
+	if !endsWord(r.peek()) {
+		after := token{place: r.place()}
+		after.text = string(r.takeUntil(nil, maxLabel, endsWord))
+		return r.failf(after, "nothing may be attached to a list; a count or a game goes on each item, as in [2x3, 7@kayles]")
+	}
+	r.lists, r.gap = r.lists[:len(r.lists)-1], gap{}
+	return r.layout.closeList(closed)
+}
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

@@ -1,0 +1,110 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"strings"
+
+	"github.com/nimber/nimber/internal/engine"
+)
+
+// A namedGame is a game of which only the name matters.
+type namedGame string
+
+const usualGame = namedGame("usual")
+
+func (g namedGame) String() string { return string(g) }
+
+func (namedGame) Options(context.Context, uint64) iter.Seq2[engine.Option, error] {
+	return func(func(engine.Option, error) bool) {}
+}
+
+func parseNamedGame(text string) (engine.Game, error) {
+	switch text {
+	case "usual", "nim", "kayles", "dawsons kayles", "subtract:1,3", "subtract:1, 3", "0.[3]", "{2+}=.0", "0.77", "my rule.star":
+		return namedGame(text), nil
+	}
+	return nil, fmt.Errorf("unknown game %q", text)
+}
+
+// A record is all that a reading gave: the positions, joined by " | ", the notes and the error.
+type record struct {
+	positions, notes, failure string
+}
+
+func recordOf(options Options, read func(Options, Sink) error) (got record) {
+	var positions []string
+	options.Game, options.ParseGame = usualGame, parseNamedGame
+	options.Note = func(message string) { got.notes += message + "\n" }
+	err := read(options, &Collector{Game: usualGame, Each: func(p engine.Position) error {
+		positions = append(positions, p.Format(usualGame))
+		return nil
+	}})
+	if got.positions = strings.Join(positions, " | "); err != nil {
+		got.failure = err.Error()
+	}
+	return got
+}
+
+func readText(text string, options Options) record {
+	return recordOf(options, func(options Options, sink Sink) error { return Read(strings.NewReader(text), options, sink) })
+}
+
+// readCarefully reads without the shortcut for plain numbers.
+func readCarefully(text string, options Options) record {
+	return recordOf(options, func(options Options, sink Sink) error {
+		r, err := newReader(options, sink)
+		if err != nil {
+			return err
+		}
+		r.shortcut.wait = math.MaxInt
+		return r.read(strings.NewReader(text))
+	})
+}
+
+// readInPieces reads as from a pipe that gives at most size bytes at a time.
+func readInPieces(text string, size int, options Options) record {
+	return recordOf(options, func(options Options, sink Sink) error {
+		return Read(pieces{strings.NewReader(text), size}, options, sink)
+	})
+}
+
+type pieces struct {
+	text io.Reader
+	size int
+}
+
+func (p pieces) Read(buffer []byte) (int, error) {
+	return p.text.Read(buffer[:min(len(buffer), p.size)])
+}
+
+// countingSink keeps nothing but totals.
+type countingSink struct {
+	heaps, ends uint64
+	flush       func() error
+}
+
+func (c *countingSink) Heaps(sizes []uint64) error {
+	c.heaps += uint64(len(sizes))
+	return nil
+}
+
+func (c *countingSink) Item(engine.Item) error {
+	c.heaps++
+	return nil
+}
+
+func (c *countingSink) End() error {
+	c.ends++
+	return nil
+}
+
+func (c *countingSink) Flush() error {
+	if c.flush == nil {
+		return nil
+	}
+	return c.flush()
+}
