@@ -2,6 +2,8 @@ package takebreak
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/limit"
@@ -40,7 +42,9 @@ const (
 	// A setBuilder reaches the heap where its work, in operations on words, passes reachWork, or else farthestReach.
 	reachWork     = 3 << 30
 	farthestReach = 1 << 20
-	// maxSplitValue bounds the values where a set is kept for each heap. Some codes' values double with every few heaps.
+	// Where a set is kept for each heap, the time grows with the square of the
+	// heaps, and some codes' values double with every few heaps.
+	maxSplitHeap  = 1 << 20
 	maxSplitValue = 1 << 20
 )
 
@@ -75,7 +79,19 @@ func (b *setBuilder) Release() {
 	b.account.release()
 }
 
+// LastHeap makes b an engine.CappedBuilder.
+func (b *setBuilder) LastHeap() uint64 {
+	if slices.ContainsFunc(b.game.clauses, func(c clause) bool { return c.shape != equal }) {
+		return maxSplitHeap
+	}
+	return math.MaxUint64 - 1
+}
+
+// Extend also catches up with a table that was restored, as far as length.
 func (b *setBuilder) Extend(ctx context.Context, length uint64) error {
+	if last := b.LastHeap(); length > last+1 {
+		return limit.Errorf("the table of %s ends at heap %d, as for every code like it; use smaller heaps", b.game, last)
+	}
 	if b.state == nil {
 		b.state = &builderState{
 			splits:  newSplitValues(b.game.clauses, &b.account),
@@ -83,7 +99,7 @@ func (b *setBuilder) Extend(ctx context.Context, length uint64) error {
 			seen:    make(valueSet, 1),
 		}
 	}
-	for b.table.Len() < length {
+	for b.state.next < length {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}

@@ -21,6 +21,16 @@ func (l *layers) addTo(set valueSet, s split, tokens uint64) {
 	}
 }
 
+// has reports whether one of the split's partitions of the tokens into two or more heaps has the XOR.
+func (l *layers) has(s split, tokens, xor uint64) bool {
+	for count := max(2, s.fewest); count <= min(s.most, uint64(len(l.sets)-1)); count++ {
+		if l.sets[count][tokens].has(xor) {
+			return true
+		}
+	}
+	return false
+}
+
 // splitValues knows the XORs that splits into unequal and into distinct heaps reach.
 type splitValues struct {
 	account           *account

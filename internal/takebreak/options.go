@@ -13,7 +13,7 @@ func (g *Game) Options(_ context.Context, heap uint64) iter.Seq2[engine.Option, 
 	return func(yield func(engine.Option, error) bool) {
 		l := lister{yield: func(option engine.Option) bool { return yield(option, nil) }}
 		for _, c := range g.clauses {
-			for rest := range c.rests(heap) {
+			for rest := range c.rests(heap).all {
 				if !l.list(c.split, rest) {
 					return
 				}
@@ -22,39 +22,41 @@ func (g *Game) Options(_ context.Context, heap uint64) iter.Seq2[engine.Option, 
 	}
 }
 
-// rests yields the numbers of tokens that the clause can leave of a heap, the largest first.
-func (c clause) rests(heap uint64) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) {
-		if c.most == 0 {
-			if c.takes(heap) {
-				yield(0)
-			}
-			return
-		}
-		if heap <= c.take {
-			return
-		}
-		rest, stride := heap-c.take, c.stride
-		if c.shape == equal && c.fewest == c.most {
-			// Only the multiples of the count will do.
-			for tries := c.most; rest%c.most != 0; rest, tries = rest-stride, tries-1 {
-				if tries == 0 || rest < stride {
-					return
-				}
-			}
-			stride *= c.most / gcd(c.most, stride)
-		}
-		for rest >= c.leastTokens(c.fewest) && yield(rest) && stride > 0 && rest > stride {
-			rest -= stride
-		}
+// A descent is count numbers that fall from first by stride.
+type descent struct{ first, stride, count uint64 }
+
+func (d descent) all(yield func(uint64) bool) {
+	for i := uint64(0); i < d.count && yield(d.first-i*d.stride); {
+		i++
 	}
 }
 
-func gcd(a, b uint64) uint64 {
-	for b != 0 {
-		a, b = b, a%b
+// rests returns the numbers of tokens that the clause can leave of a heap.
+func (c clause) rests(heap uint64) descent {
+	if c.most == 0 && c.takes(heap) {
+		return descent{count: 1}
 	}
-	return a
+	if c.most == 0 || heap <= c.take {
+		return descent{}
+	}
+	rest, stride := heap-c.take, c.stride
+	if c.shape == equal && c.fewest == c.most {
+		// Only the multiples of the count will do.
+		for tries := c.most; rest%c.most != 0; rest, tries = rest-stride, tries-1 {
+			if tries == 0 || rest < stride {
+				return descent{}
+			}
+		}
+		stride *= c.most / primes.GCD(c.most, stride)
+	}
+	least := c.leastTokens(c.fewest)
+	switch {
+	case rest < least:
+		return descent{}
+	case stride == 0:
+		return descent{rest, 0, 1}
+	}
+	return descent{rest, stride, (rest-least)/stride + 1}
 }
 
 // leastTokens returns the fewest tokens that make that many heaps of the split's shape.
