@@ -137,19 +137,19 @@ func (f *moveFormat) append(line []byte, move engine.Move) ([]byte, error) {
 	if f.asJSON {
 		line = strconv.AppendInt(append(line, `{"index":`...), int64(move.Index), 10)
 		line = append(append(line, `,"game":`...), f.label...)
-		line = appendValue(append(line, `,"heap":`...), move.Heap)
+		line = appendDecimal(append(line, `,"heap":`...), move.Heap)
 		return append(appendPilesJSON(append(line, `,"into":`...), move.Into), "}\n"...), nil
 	}
 	line = append(strconv.AppendInt(line, int64(move.Index), 10), ": "...)
-	line = append(append(appendValue(line, move.Heap), f.label...), " to"...)
+	line = append(append(appendDecimal(line, move.Heap), f.label...), " to"...)
 	if len(move.Into) == 0 {
 		line = append(line, " 0"...)
 	}
 	for _, pile := range move.Into {
 		if line = append(line, ' '); pile.Count > 1 {
-			line = append(appendValue(line, pile.Count), 'x')
+			line = append(appendDecimal(line, pile.Count), 'x')
 		}
-		line = appendValue(line, pile.Size)
+		line = appendDecimal(line, pile.Size)
 	}
 	return append(line, '\n'), nil
 }
@@ -170,8 +170,8 @@ func appendPilesJSON(line []byte, piles engine.Option) []byte {
 		if i > 0 {
 			line = append(line, ',')
 		}
-		line = appendValue(append(line, `{"size":`...), pile.Size)
-		line = append(appendValue(append(line, `,"count":`...), pile.Count), '}')
+		line = appendDecimal(append(line, `{"size":`...), pile.Size)
+		line = append(appendDecimal(append(line, `,"count":`...), pile.Count), '}')
 	}
 	return append(line, ']')
 }

@@ -104,21 +104,6 @@ func (t *tableFlags) check(cmd *cobra.Command) error {
 	return t.rangeFlags.check(cmd)
 }
 
-// atMostOneFlag refuses two of the named flags together.
-func atMostOneFlag(cmd *cobra.Command, names ...string) error {
-	first := ""
-	for _, name := range names {
-		if flag := cmd.Flags().Lookup(name); !flag.Changed || flag.Value.String() == "false" {
-			continue
-		}
-		if first != "" {
-			return fmt.Errorf("--%s and --%s do not go together; drop one of them", first, name)
-		}
-		first = name
-	}
-	return nil
-}
-
 func printTableSummary(q *question, heaps rangeFlags, asJSON bool, resumedFrom *uint64) error {
 	summary, err := q.solver.Summary(q.ctx, q.game, heaps.from, heaps.to)
 	if err != nil {

@@ -92,13 +92,13 @@ func (f lineFormat) appendBlock(text []byte, block engine.Block) []byte {
 		} else {
 			start[last]++
 		}
-		text = append(appendValue(append(text, start...), value), f.after...)
+		text = append(appendDecimal(append(text, start...), value), f.after...)
 	}
 	return text
 }
 
-// appendValue has a short way for one digit, which most values are.
-func appendValue(text []byte, value uint64) []byte {
+// appendDecimal has a short way for one digit, which most values are.
+func appendDecimal(text []byte, value uint64) []byte {
 	if value < 10 {
 		return append(text, '0'+byte(value))
 	}
@@ -113,7 +113,7 @@ func (l *commaList) append(text []byte, numbers []uint64) []byte {
 		if l.started {
 			text = append(text, ',')
 		}
-		text, l.started = appendValue(text, number), true
+		text, l.started = appendDecimal(text, number), true
 	}
 	return text
 }

@@ -93,7 +93,7 @@ func decimalWidth(number uint64) int {
 }
 
 func appendRightAligned(text []byte, number uint64, width int) []byte {
-	return appendValue(appendSpaces(text, width-decimalWidth(number)), number)
+	return appendDecimal(appendSpaces(text, width-decimalWidth(number)), number)
 }
 
 func appendSpaces(text []byte, count int) []byte {
