@@ -80,7 +80,7 @@ func (m *Match) greet() {
 	if m.Solver.Config().Misere {
 		ending = "Misere play: who makes the last move loses."
 	}
-	fmt.Fprintf(m.Out, "The game is %s. %s\n", m.Game, ending)
+	fmt.Fprintf(m.Out, "The game is %s%s.\n%s\n", m.Game, ruleOf(m.Game, ": "), ending)
 	for player, human := range m.Human {
 		if human && !m.Human[1-player] {
 			fmt.Fprintf(m.Out, "You are %s and move %s; the engine is %s.\n", m.Names[player], [2]string{"first", "second"}[player], m.Names[1-player])

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nimber/nimber/internal/catalog"
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/input"
 	"github.com/nimber/nimber/internal/solver"
@@ -52,16 +53,26 @@ func (r Referee) Read(ctx context.Context, position engine.Position, text string
 	return move, err
 }
 
-// gameAmong looks a name up among the games on the board, so that a move opens nothing.
+// gameAmong knows a rule file only as a game on the board, so that a move opens nothing.
 func gameAmong(position engine.Position) func(string) (engine.Game, error) {
 	return func(name string) (engine.Game, error) {
 		for _, item := range position {
-			if strings.EqualFold(item.Game.String(), strings.ReplaceAll(name, "_", "-")) || item.Game.String() == name {
+			if item.Game.String() == name {
 				return item.Game, nil
 			}
 		}
-		return nil, fmt.Errorf("no heap on the board is marked @%s", name)
+		return catalog.Parse(name)
 	}
+}
+
+// ruleOf says what a move does in a named game, after a separator; for any other game it says nothing.
+func ruleOf(game engine.Game, separator string) string {
+	for _, entry := range catalog.Entries() {
+		if entry.Name == game.String() {
+			return separator + entry.Rule
+		}
+	}
+	return ""
 }
 
 // find returns the index of the item that holds the heap. Its game may go unsaid where there is no doubt.
@@ -129,6 +140,6 @@ func (r Referee) explain(ctx context.Context, move engine.Move) error {
 	if !all {
 		options = append(options, "...")
 	}
-	return fmt.Errorf("%s is not a move in %s; that heap can become %s",
-		FormatMove(move, move.Game), move.Game, strings.Join(options, " or "))
+	return fmt.Errorf("%s is not a move in %s%s; that heap can become %s",
+		FormatMove(move, move.Game), move.Game, ruleOf(move.Game, ", where you "), strings.Join(options, " or "))
 }

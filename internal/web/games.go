@@ -20,35 +20,25 @@ type gameJSON struct {
 
 func games() []gameJSON {
 	var list []gameJSON
-	for _, name := range catalog.Names() {
-		list = append(list, gameJSON{Name: name})
+	for _, entry := range catalog.Entries() {
+		list = append(list, gameJSON{entry.Name, entry.Rule})
 	}
 	return list
 }
 
-// A gameSet holds the games of one request by their spelling, so that a game named twice is one game.
-type gameSet map[string]engine.Game
-
-func (set gameSet) parse(name string) (engine.Game, error) {
+func parseGame(name string) (engine.Game, error) {
 	if name = strings.TrimSpace(name); strings.HasSuffix(name, ".star") {
 		return nil, errors.New("the page never loads a rule file; use it with the other commands, such as 'nimber play'")
 	}
-	game, err := catalog.Parse(name)
-	if err != nil {
-		return nil, err
-	}
-	if _, known := set[game.String()]; !known {
-		set[game.String()] = game
-	}
-	return set[game.String()], nil
+	return catalog.Parse(name)
 }
 
 type gameRequest struct {
 	Game string `json:"game"`
 }
 
-func (r gameRequest) parse(games gameSet) (engine.Game, error) {
-	game, err := games.parse(cmp.Or(r.Game, "towers"))
+func (r gameRequest) parse() (engine.Game, error) {
+	game, err := parseGame(cmp.Or(r.Game, "towers"))
 	return game, blame("game", err)
 }
 
@@ -83,7 +73,7 @@ type patternJSON struct {
 }
 
 func findPeriod(ctx context.Context, config engine.Config, request periodRequest) (reply, error) {
-	game, err := request.parse(gameSet{})
+	game, err := request.parse()
 	if err != nil {
 		return reply{}, err
 	}
@@ -114,7 +104,7 @@ type plotRequest struct {
 }
 
 func drawPlot(ctx context.Context, config engine.Config, request plotRequest) (reply, error) {
-	game, gameErr := request.parse(gameSet{})
+	game, gameErr := request.parse()
 	from, fromErr := size("from", request.From)
 	to, toErr := size("to", request.To)
 	period, periodErr := size("period", request.Period)

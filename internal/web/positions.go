@@ -33,14 +33,13 @@ type board struct {
 }
 
 func (r positionRequest) open(config engine.Config) (*board, error) {
-	games := gameSet{}
-	game, err := r.parse(games)
+	game, err := r.parse()
 	if err != nil {
 		return nil, err
 	}
 	b := &board{Referee: play.Referee{Solver: solver.New(solver.Config{Config: config, Misere: r.Misere}), Game: game}}
 	note := func(message string) { b.notes = append(b.notes, message) }
-	written, err := input.ReadOne(r.Position, input.Options{Game: game, ParseGame: games.parse, Note: note})
+	written, err := input.ReadOne(r.Position, input.Options{Game: game, ParseGame: parseGame, Note: note})
 	if b.position = play.Tidy(written); err == nil && len(b.position) > maxItems {
 		err = limit.Errorf("the page shows at most %d different heaps; 'nimber explain' takes any number", maxItems)
 	}

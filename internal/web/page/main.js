@@ -8,7 +8,7 @@ let games = [];
 function showRule() {
   const named = games.find(({ name }) => name === state.game.toLowerCase());
   byId("picker").value = named?.name ?? "";
-  byId("rule").textContent = named?.rule || "Pick a game, or type a code such as 0.137 or subtract:1,3,4";
+  byId("rule").textContent = named ? `A move: ${named.rule}` : "Pick a game, or type a code such as 0.137 or subtract:1,3,4";
 }
 
 function showAnalysis() {
