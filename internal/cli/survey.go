@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -67,6 +68,7 @@ shard, the threads and the memory come from Slurm.`,
 	cmd.Flags().StringVar(&flags.file, "file", "", "read patterns from this `FILE`, one a line; - is standard input")
 	cmd.Flags().Var(&flags.shard, "shard", "do only share I of N, counting from 0 (default: all, or the Slurm task's)")
 	addSaveIntervalFlag(cmd, &flags.saveEvery)
+	flags.game.addParam(cmd)
 	flags.work.add(cmd)
 	cmd.Flags().Lookup("search-to").Hidden = true // --to is the only limit here
 	cmd.AddCommand(surveyReportCommand(a))
@@ -85,16 +87,23 @@ func (f *surveyFlags) survey(a *app, cmd *cobra.Command, args []string) (survey.
 	case f.out == "":
 		err = errors.New("survey needs a folder for its results: add --out DIR")
 	default:
-		err = cmp.Or(checkSaveInterval(f.saveEvery), f.fillFromSlurm())
+		err = cmp.Or(checkSaveInterval(f.saveEvery), f.checkParams(games), f.fillFromSlurm())
 	}
 	if err != nil {
 		return survey.Survey{}, err
 	}
 	bar := a.progressBar()
+	var opening sync.Mutex
 	return survey.Survey{
 		Folder: f.out, Games: games, Shard: f.shard.Shard, To: f.to, Work: f.work.config().Config, SaveEvery: f.saveEvery,
 		Open: func(ctx context.Context, s *solver.Solver, name string) (engine.Game, error) {
-			return f.game.open(ctx, a, s, name)
+			if !isRuleFile(name) {
+				return catalog.Parse(name)
+			}
+			opening.Lock()
+			defer opening.Unlock()
+			// A rule is opened afresh each time, since it draws on this solver's memory.
+			return (&gameFlags{params: f.game.params}).open(ctx, a, s, name)
 		},
 		Note: func(game string, err error) { a.note(game + ": " + err.Error()) },
 		Progress: func(done float64, games int) {
@@ -103,6 +112,15 @@ func (f *surveyFlags) survey(a *app, cmd *cobra.Command, args []string) (survey.
 			}
 		},
 	}, nil
+}
+
+// checkParams refuses a --param that no rule file of the survey reads.
+func (f *surveyFlags) checkParams(games []string) error {
+	if len(f.game.params) == 0 {
+		return nil
+	}
+	f.game.named = func() []string { return games }
+	return f.game.compileAll()
 }
 
 type surveyTitle struct{}

@@ -1,0 +1,196 @@
+//go:build unix
+
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// A longRun is the command in a process of its own, so that it can be killed.
+type longRun struct {
+	*exec.Cmd
+	stdout, stderr bytes.Buffer
+}
+
+func startLongRun(t *testing.T, program string, args ...string) *longRun {
+	t.Helper()
+	run := &longRun{Cmd: exec.CommandContext(t.Context(), program, args...)}
+	run.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0")
+	run.Stdout, run.Stderr = &run.stdout, &run.stderr
+	if err := run.Start(); err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
+// expect waits for the exit status, which is -1 after a kill, and returns the output.
+func (r *longRun) expect(t *testing.T, status int) string {
+	t.Helper()
+	if err := r.Wait(); r.ProcessState.ExitCode() != status {
+		t.Fatalf("%v: %v, want exit status %d\n%s", r.Args, err, status, &r.stderr)
+	}
+	return r.stdout.String()
+}
+
+func (r *longRun) stop(t *testing.T, signal syscall.Signal, status int) {
+	t.Helper()
+	if err := r.Process.Signal(signal); err != nil {
+		t.Fatal(err)
+	}
+	r.expect(t, status)
+}
+
+// awaitSize waits until some file that matches the pattern is larger than size.
+func awaitSize(t *testing.T, pattern string, size int64) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			if info, err := os.Stat(path); err == nil && info.Size() > size {
+				return
+			}
+		}
+	}
+	t.Fatalf("%s never grew past %d bytes", pattern, size)
+}
+
+// resume returns how many values a checkpoint held, having checked them and the next against a fresh run.
+func resume(t *testing.T, game, file string) uint64 {
+	t.Helper()
+	var summary struct {
+		ResumedFrom uint64 `json:"resumed_from"`
+	}
+	out := startLongRun(t, "nimber", "table", "-g", game, "--to", "0", "--summary", "--json", "--checkpoint", file).expect(t, 0)
+	if err := json.Unmarshal([]byte(out), &summary); err != nil {
+		t.Fatal(err)
+	}
+	table := []string{"table", "-g", game, "--format", "list", "--to", strconv.FormatUint(summary.ResumedFrom+100, 10)}
+	if startLongRun(t, "nimber", append(table, "--checkpoint", file)...).expect(t, 0) != startLongRun(t, "nimber", table...).expect(t, 0) {
+		t.Fatalf("the table resumed from heap %d differs from a fresh one", summary.ResumedFrom)
+	}
+	return summary.ResumedFrom
+}
+
+// endless returns the arguments of a table that is computed until it is stopped.
+func endless(game, file string, more ...string) []string {
+	return append([]string{"table", "-g", game, "--to", "1e8", "--max-memory", "1GB", "--threads", "1", "--summary", "--checkpoint", file}, more...)
+}
+
+// noisyRule writes a rule that makes the returned log grow when it is asked for heap 5000.
+func noisyRule(t *testing.T) (rule, log string) {
+	t.Helper()
+	folder := t.TempDir()
+	rule, log = filepath.Join(folder, "noisy.star"), filepath.Join(folder, "log")
+	const text = "def moves(n):\n    if n == 5000:\n        print(n)\n    return [n - 1, n // 3]\n"
+	if err := os.WriteFile(rule, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return rule, log
+}
+
+// startNoisy returns once a run of the noisy rule is past heap 5000.
+func startNoisy(t *testing.T, log string, args ...string) *longRun {
+	t.Helper()
+	run := startLongRun(t, "sh", append([]string{"-c", `exec nimber "$@" 2>"$0"`, log}, args...)...)
+	awaitSize(t, log, 0)
+	return run
+}
+
+func TestKilledRunKeepsItsSaves(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "run.ckpt")
+	before, size := uint64(0), int64(3000)
+	for range 2 {
+		run := startLongRun(t, "nimber", endless("0.007", file, "--checkpoint-every", "0")...)
+		awaitSize(t, file, size)
+		run.stop(t, syscall.SIGKILL, -1)
+		held := resume(t, "0.007", file)
+		if held <= before {
+			t.Fatalf("%d values after the kill, and %d before the run", held, before)
+		}
+		info, err := os.Stat(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		before, size = held+101, 2*info.Size()
+	}
+}
+
+func TestSignalsSave(t *testing.T) {
+	for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143} {
+		rule, log := noisyRule(t)
+		startNoisy(t, log, endless(rule, rule+".ckpt")...).stop(t, signal, status)
+		if held := resume(t, rule, rule+".ckpt"); held < 1000 {
+			t.Errorf("%v saved %d values", signal, held)
+		}
+	}
+}
+
+func TestTimeoutSaves(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "run.ckpt")
+	// On a busy machine a short time may pass before any value is known.
+	for limit := 50 * time.Millisecond; limit < time.Minute; limit *= 4 {
+		startLongRun(t, "nimber", endless("0.007", file, "--timeout", limit.String())...).expect(t, 3)
+		if resume(t, "0.007", file) > 101 {
+			return
+		}
+		if err := os.Remove(file); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Error("a timeout saves nothing")
+}
+
+func TestSecondRunIsRefused(t *testing.T) {
+	rule, log := noisyRule(t)
+	first := startNoisy(t, log, endless(rule, rule+".ckpt")...)
+	if err := os.Symlink(rule+".ckpt", rule+".link"); err != nil {
+		t.Fatal(err)
+	}
+	second := startLongRun(t, "nimber", endless(rule, rule+".link")...)
+	if second.expect(t, 2); !strings.Contains(second.stderr.String(), "another run") {
+		t.Errorf("a second run says: %s", &second.stderr)
+	}
+	first.stop(t, syscall.SIGKILL, -1)
+	resume(t, rule, rule+".ckpt")
+}
+
+func TestFailedWriteKeepsEarlierSaves(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "run.ckpt")
+	run := startLongRun(t, "sh", append([]string{"-c", `ulimit -f 8 && exec nimber "$@"`, "sh"}, endless("0.007", file, "--checkpoint-every", "0")...)...)
+	if run.expect(t, 2); strings.Count(run.stderr.String(), "cannot save: file too large") != 1 {
+		t.Errorf("a failed write says: %s", &run.stderr)
+	}
+	if held := resume(t, "0.007", file); held < 1000 {
+		t.Errorf("%d values are kept", held)
+	}
+}
+
+func TestClosedPipeSaves(t *testing.T) {
+	rule, _ := noisyRule(t)
+	startLongRun(t, "sh", "-c", `nimber table -g "$0" --to 50000 --checkpoint "$0.ckpt" | head -n 1`, rule).expect(t, 0)
+	if held := resume(t, rule, rule+".ckpt"); held == 0 {
+		t.Error("nothing was saved")
+	}
+}
+
+func TestStoppedSurveySaves(t *testing.T) {
+	rule, log := noisyRule(t)
+	out := filepath.Join(t.TempDir(), "out")
+	startNoisy(t, log, "survey", rule, "--to", "1e8", "--out", out).stop(t, syscall.SIGTERM, 143)
+	if report := startLongRun(t, "nimber", "survey", "report", out, "--json").expect(t, 0); !strings.Contains(report, `"status":"missing"`) {
+		t.Errorf("a stopped game is reported as %s", report)
+	}
+	files, _ := filepath.Glob(filepath.Join(out, "checkpoints", "*"))
+	if len(files) != 1 || resume(t, rule, files[0]) < 1000 {
+		t.Errorf("the checkpoints %v lack the work", files)
+	}
+}
