@@ -11,16 +11,45 @@ import (
 // Moves yields every legal move, by item. A move on copies comes once. A move's
 // Into is valid only until the next move.
 func (s *Solver) Moves(ctx context.Context, position engine.Position) iter.Seq2[engine.Move, error] {
-	return s.eachMove(ctx, position, func(e *engine.Evaluator, heap uint64) iter.Seq2[engine.Option, error] {
-		return e.Options(ctx, heap)
-	})
+	return func(yield func(engine.Move, error) bool) {
+		for index, item := range position {
+			if item.Copies == 0 {
+				continue
+			}
+			e := s.Evaluator(item.Game)
+			for heap, err := range movableHeaps(ctx, e, item) {
+				options := e.Options(ctx, heap)
+				if err != nil {
+					options = engine.Failure[engine.Option](err)
+				}
+				for option, err := range options {
+					if !yield(engine.Move{Index: index, Game: item.Game, Heap: heap, Into: option}, err) || err != nil {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 // CountMoves counts the legal moves as if the copies were written out.
 func (s *Solver) CountMoves(ctx context.Context, position engine.Position) (*big.Int, error) {
-	return s.sumOverHeaps(ctx, position, func(e *engine.Evaluator, heap uint64) (*big.Int, error) {
-		return e.CountOptions(ctx, heap)
-	})
+	total := new(big.Int)
+	for _, item := range position {
+		if item.Copies == 0 {
+			continue
+		}
+		count, err := optionCounter(s.Evaluator(item.Game)).sum(ctx, item)
+		if err != nil {
+			return nil, err
+		}
+		addCopies(total, count, item.Copies)
+	}
+	return total, nil
+}
+
+func addCopies(total, count *big.Int, copies uint64) {
+	total.Add(total, new(big.Int).Mul(count, new(big.Int).SetUint64(copies)))
 }
 
 func (n normalPlay) winningMoves(ctx context.Context, position engine.Position) iter.Seq2[engine.Move, error] {
@@ -44,71 +73,77 @@ func (n normalPlay) countWinningMoves(ctx context.Context, position engine.Posit
 
 // movesChangingBy yields the moves that XOR the position's normal-play value with change, which is not 0.
 func (s *Solver) movesChangingBy(ctx context.Context, position engine.Position, change uint64) iter.Seq2[engine.Move, error] {
-	return s.eachMove(ctx, position, func(e *engine.Evaluator, heap uint64) iter.Seq2[engine.Option, error] {
-		value, err := e.Value(ctx, heap)
-		if err != nil {
-			return engine.Failure[engine.Option](err)
+	return func(yield func(engine.Move, error) bool) {
+		for item, err := range s.valuedItems(ctx, position) {
+			if err != nil {
+				yield(engine.Move{}, err)
+				return
+			}
+			for move, err := range s.aim(item.Game, change).moves(ctx, item) {
+				if !yield(move, err) || err != nil {
+					return
+				}
+			}
 		}
-		return e.OptionsTo(ctx, heap, value^change)
-	})
+	}
 }
 
 // countMovesChangingBy counts what movesChangingBy yields, as if the copies were written out.
 func (s *Solver) countMovesChangingBy(ctx context.Context, position engine.Position, change uint64) (*big.Int, error) {
-	return s.sumOverHeaps(ctx, position, func(e *engine.Evaluator, heap uint64) (*big.Int, error) {
-		value, err := e.Value(ctx, heap)
+	total := new(big.Int)
+	for item, err := range s.valuedItems(ctx, position) {
 		if err != nil {
 			return nil, err
 		}
-		return e.CountOptionsTo(ctx, heap, value^change)
-	})
-}
-
-// heapsOf yields the sizes in an item, from the largest down.
-func heapsOf(item engine.Item) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) {
-		for heap := item.To; item.Copies > 0 && yield(heap) && heap > item.From; {
-			heap--
+		count, err := s.aim(item.Game, change).count(ctx, item)
+		if err != nil {
+			return nil, err
 		}
-	}
-}
-
-type optionFinder func(e *engine.Evaluator, heap uint64) iter.Seq2[engine.Option, error]
-
-func (s *Solver) eachMove(ctx context.Context, position engine.Position, find optionFinder) iter.Seq2[engine.Move, error] {
-	return func(yield func(engine.Move, error) bool) {
-		for index, item := range position {
-			for heap := range heapsOf(item) {
-				if ctx.Err() != nil {
-					yield(engine.Move{}, context.Cause(ctx))
-					return
-				}
-				for option, err := range find(s.Evaluator(item.Game), heap) {
-					if !yield(engine.Move{Index: index, Game: item.Game, Heap: heap, Into: option}, err) || err != nil {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-type optionCounter func(e *engine.Evaluator, heap uint64) (*big.Int, error)
-
-func (s *Solver) sumOverHeaps(ctx context.Context, position engine.Position, count optionCounter) (*big.Int, error) {
-	total := new(big.Int)
-	for _, item := range position {
-		copies := new(big.Int).SetUint64(item.Copies)
-		for heap := range heapsOf(item) {
-			if ctx.Err() != nil {
-				return nil, context.Cause(ctx)
-			}
-			options, err := count(s.Evaluator(item.Game), heap)
-			if err != nil {
-				return nil, err
-			}
-			total.Add(total, new(big.Int).Mul(options, copies))
-		}
+		addCopies(total, count, item.Copies)
 	}
 	return total, nil
+}
+
+// A valuedItem is an item with at least one copy, and the value of its largest heap.
+type valuedItem struct {
+	engine.Item
+	index int
+	value uint64
+}
+
+// Batches of heaps start small, since the first move often is all that is wanted, and then double.
+const (
+	firstBatch   = 1 << 4
+	largestBatch = 1 << 15
+)
+
+// valuedItems evaluates neighbouring items of one game together.
+func (s *Solver) valuedItems(ctx context.Context, position engine.Position) iter.Seq2[valuedItem, error] {
+	return func(yield func(valuedItem, error) bool) {
+		var values []uint64
+		for start, batch := 0, firstBatch; start < len(position); batch = min(2*batch, largestBatch) {
+			game := position[start].Game
+			values = values[:0]
+			for _, item := range position[start:min(start+batch, len(position))] {
+				if item.Game != game {
+					break
+				}
+				values = append(values, item.To*min(item.Copies, 1))
+			}
+			err := context.Cause(ctx)
+			if err == nil {
+				err = s.Evaluator(game).Values(ctx, values, values)
+			}
+			if err != nil {
+				yield(valuedItem{}, err)
+				return
+			}
+			for _, value := range values {
+				if item := position[start]; item.Copies > 0 && !yield(valuedItem{item, start, value}, nil) {
+					return
+				}
+				start++
+			}
+		}
+	}
 }

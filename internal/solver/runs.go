@@ -1,0 +1,154 @@
+package solver
+
+import (
+	"context"
+	"iter"
+	"math/big"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
+)
+
+// MaxVisitedHeaps is the most heaps of a run whose moves are counted one heap at
+// a time, and the most that are searched in vain between two moves of a list.
+const MaxVisitedHeaps = 1 << 24
+
+// A moveCounter counts some kind of move over a run of heaps.
+type moveCounter struct {
+	of func(ctx context.Context, heap uint64) (*big.Int, error)
+	// stretch, if set, says where the counts follow polynomials.
+	stretch func(heap uint64) (engine.Stretch, bool)
+}
+
+func optionCounter(e *engine.Evaluator) moveCounter {
+	counter := moveCounter{of: e.CountOptions}
+	if steady, ok := engine.Fast[engine.SteadyOptionCounter](e); ok {
+		counter.stretch = steady.OptionStretch
+	}
+	return counter
+}
+
+// stretchTo returns the stretch that ends at a heap, cut off at from, or else false and the rest of the run.
+func (c moveCounter) stretchTo(from, heap uint64) (engine.Stretch, bool) {
+	if c.stretch != nil {
+		if stretch, ok := c.stretch(heap); ok && stretch.From <= heap {
+			stretch.From = max(stretch.From, from)
+			return stretch, true
+		}
+	}
+	return engine.Stretch{From: from}, false
+}
+
+// samples returns how many consecutive heaps settle a stretch's polynomials, or 0 if it is no longer than that.
+func samples(stretch engine.Stretch, to uint64) uint64 {
+	if stretch.Stride == 0 || (to-stretch.From)/stretch.Stride <= stretch.Degree {
+		return 0
+	}
+	return stretch.Stride * (stretch.Degree + 1)
+}
+
+// A leg is a part of a run, from its stretch's first heap on.
+type leg struct {
+	engine.Stretch
+	to uint64
+}
+
+// sum adds the counts over a run. It plans first, so that a run that is too long is refused at once.
+func (c moveCounter) sum(ctx context.Context, run engine.Item) (*big.Int, error) {
+	var legs []leg
+	for to, budget := run.To, uint64(MaxVisitedHeaps); ; {
+		stretch, _ := c.stretchTo(run.From, to)
+		// One less than the heaps to visit, which may be all 2^64.
+		visits := min(to-stretch.From, samples(stretch, to)-1)
+		if visits >= budget {
+			return nil, limit.Errorf("no formula or short enough period counts the moves on the run %d..%d of %s, and at most %d heaps are counted one by one; use a shorter run",
+				run.From, run.To, run.Game, MaxVisitedHeaps)
+		}
+		if legs = append(legs, leg{stretch, to}); stretch.From == run.From {
+			break
+		}
+		to, budget = stretch.From-1, budget-visits-1
+	}
+	total := new(big.Int)
+	for _, l := range legs {
+		if samples(l.Stretch, l.to) == 0 {
+			l.Stretch = engine.Stretch{From: l.From, Stride: l.to - l.From + 1}
+		}
+		for offset := range l.Stride {
+			if err := c.addClass(ctx, total, l.From+offset, l); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return total, nil
+}
+
+// addClass adds the counts of a leg's heaps first, first+Stride and so on, by Newton's forward
+// differences: the first n values of a polynomial add up to the sum over k of its kth difference times C(n, k+1).
+func (c moveCounter) addClass(ctx context.Context, total *big.Int, first uint64, l leg) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	differences := make([]big.Int, l.Degree+1)
+	for k := range differences {
+		count, err := c.of(ctx, first+uint64(k)*l.Stride)
+		if err != nil {
+			return err
+		}
+		differences[k].Set(count)
+	}
+	n := new(big.Int).SetUint64((l.to - first) / l.Stride)
+	n.Add(n, big.NewInt(1))
+	binomial, term := big.NewInt(1), new(big.Int)
+	for k := range int64(len(differences)) {
+		binomial.Quo(binomial.Mul(binomial, term.Sub(n, big.NewInt(k))), big.NewInt(k+1))
+		total.Add(total, term.Mul(binomial, &differences[0]))
+		for i := 1; i < len(differences); i++ {
+			differences[i-1].Sub(&differences[i], &differences[i-1])
+		}
+		differences = differences[:len(differences)-1]
+	}
+	return nil
+}
+
+// A leaper passes over the stretches of a run that have no move at all.
+type leaper struct {
+	moveCounter
+	// busy is the last stretch that was found to have moves.
+	busy engine.Stretch
+}
+
+// below returns the next heap worth a look, from top down. Polynomials that are 0 on all
+// their samples are 0 throughout. It takes no more samples than the heaps already visited.
+func (l *leaper) below(ctx context.Context, top, visited uint64) (uint64, error) {
+	stretch, ok := l.stretchTo(0, top)
+	length := samples(stretch, top)
+	if !ok || length == 0 || length > visited || stretch == l.busy {
+		return top, nil
+	}
+	for i := range length {
+		count, err := l.of(ctx, top-i)
+		if err == nil {
+			err = context.Cause(ctx)
+		}
+		if err != nil || count.Sign() != 0 {
+			l.busy = stretch
+			return top, err
+		}
+	}
+	return max(stretch.From, 1) - 1, nil
+}
+
+// movableHeaps yields at least the heaps of an item that have a move, from the largest down.
+func movableHeaps(ctx context.Context, e *engine.Evaluator, item engine.Item) iter.Seq2[uint64, error] {
+	return func(yield func(uint64, error) bool) {
+		leaper := leaper{moveCounter: optionCounter(e)}
+		for heap := item.To; heap >= item.From && yield(heap, context.Cause(ctx)) && heap > item.From; {
+			var err error
+			if heap, err = leaper.below(ctx, heap-1, item.To-heap); err != nil {
+				yield(0, err)
+				return
+			}
+		}
+	}
+}
