@@ -41,7 +41,7 @@ func (a aim) moves(ctx context.Context, item valuedItem) iter.Seq2[engine.Move, 
 	return func(yield func(engine.Move, error) bool) {
 		idle := 0
 		for suspect, err := range a.suspects(ctx, item) {
-			if idle++; err == nil && idle > MaxVisitedHeaps {
+			if idle++; err == nil && idle > maxVisitedHeaps {
 				err = idleRefusal(item.Item)
 			}
 			if err != nil {
@@ -67,7 +67,23 @@ func (a aim) count(ctx context.Context, item valuedItem) (*big.Int, error) {
 			return count, err
 		}
 	}
-	return a.counter().sum(ctx, item.Item)
+	return a.counter().sum(ctx, item.Item, a.affordableHeaps(ctx, item.To))
+}
+
+// maxCountingWork bounds the heaps of a run that are counted one by one, times the table entries that each may read.
+const maxCountingWork = 1 << 34
+
+// affordableHeaps returns how many heaps up to the given one may be counted one by one.
+func (a aim) affordableHeaps(ctx context.Context, heap uint64) uint64 {
+	reads := min(heap, a.e.Table().Len())
+	if reads <= maxCountingWork/maxVisitedHeaps {
+		return maxVisitedHeaps
+	}
+	// If the options cannot be counted, the table's length stands as the estimate.
+	if options, err := a.e.CountOptions(ctx, heap); err == nil && options.IsUint64() {
+		reads = min(reads, options.Uint64())
+	}
+	return min(maxCountingWork/max(reads, 1), maxVisitedHeaps)
 }
 
 func (a aim) countWorth(ctx context.Context, heap, value uint64) (*big.Int, error) {
@@ -187,5 +203,5 @@ func (a aim) belowPlateau(ctx context.Context, pattern period.Pattern, top uint6
 
 func idleRefusal(run engine.Item) error {
 	return limit.Errorf("%d heaps in a row of the run %d..%d of %s have no such move, and no formula or proved period leaps over the rest; use a shorter run",
-		MaxVisitedHeaps, run.From, run.To, run.Game)
+		maxVisitedHeaps, run.From, run.To, run.Game)
 }

@@ -16,14 +16,17 @@ func (s *Solver) Moves(ctx context.Context, position engine.Position) iter.Seq2[
 			if item.Copies == 0 {
 				continue
 			}
-			e := s.Evaluator(item.Game)
+			e, idle := s.Evaluator(item.Game), 0
 			for heap, err := range movableHeaps(ctx, e, item) {
-				options := e.Options(ctx, heap)
-				if err != nil {
-					options = engine.Failure[engine.Option](err)
+				if idle++; err == nil && idle > maxVisitedHeaps {
+					err = idleRefusal(item)
 				}
-				for option, err := range options {
-					if !yield(engine.Move{Index: index, Game: item.Game, Heap: heap, Into: option}, err) || err != nil {
+				if err != nil {
+					yield(engine.Move{}, err)
+					return
+				}
+				for option, err := range e.Options(ctx, heap) {
+					if idle = 0; !yield(engine.Move{Index: index, Game: item.Game, Heap: heap, Into: option}, err) || err != nil {
 						return
 					}
 				}
@@ -39,7 +42,7 @@ func (s *Solver) CountMoves(ctx context.Context, position engine.Position) (*big
 		if item.Copies == 0 {
 			continue
 		}
-		count, err := optionCounter(s.Evaluator(item.Game)).sum(ctx, item)
+		count, err := optionCounter(s.Evaluator(item.Game)).sum(ctx, item, maxVisitedHeaps)
 		if err != nil {
 			return nil, err
 		}

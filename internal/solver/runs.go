@@ -9,9 +9,9 @@ import (
 	"github.com/nimber/nimber/internal/limit"
 )
 
-// MaxVisitedHeaps is the most heaps of a run whose moves are counted one heap at
+// maxVisitedHeaps is the most heaps of a run whose moves are counted one heap at
 // a time, and the most that are searched in vain between two moves of a list.
-const MaxVisitedHeaps = 1 << 24
+const maxVisitedHeaps = 1 << 24
 
 // A moveCounter counts some kind of move over a run of heaps.
 type moveCounter struct {
@@ -28,7 +28,7 @@ func optionCounter(e *engine.Evaluator) moveCounter {
 	return counter
 }
 
-// stretchTo returns the stretch that ends at a heap, cut off at from, or else false and the rest of the run.
+// stretchTo returns the stretch that ends at a heap, cut off at from, or else the rest of the run and false.
 func (c moveCounter) stretchTo(from, heap uint64) (engine.Stretch, bool) {
 	if c.stretch != nil {
 		if stretch, ok := c.stretch(heap); ok && stretch.From <= heap {
@@ -53,16 +53,16 @@ type leg struct {
 	to uint64
 }
 
-// sum adds the counts over a run. It plans first, so that a run that is too long is refused at once.
-func (c moveCounter) sum(ctx context.Context, run engine.Item) (*big.Int, error) {
+// sum adds the counts over a run. It plans first, so that a run that needs visits to more than most heaps is refused at once.
+func (c moveCounter) sum(ctx context.Context, run engine.Item, most uint64) (*big.Int, error) {
 	var legs []leg
-	for to, budget := run.To, uint64(MaxVisitedHeaps); ; {
+	for to, budget := run.To, most; ; {
 		stretch, _ := c.stretchTo(run.From, to)
 		// One less than the heaps to visit, which may be all 2^64.
 		visits := min(to-stretch.From, samples(stretch, to)-1)
 		if visits >= budget {
-			return nil, limit.Errorf("no formula or short enough period counts the moves on the run %d..%d of %s, and at most %d heaps are counted one by one; use a shorter run",
-				run.From, run.To, run.Game, MaxVisitedHeaps)
+			return nil, limit.Errorf("no formula or short enough period counts the moves on the run %d..%d of %s, and at most %d such heaps are counted one by one; use a shorter run",
+				run.From, run.To, run.Game, most)
 		}
 		if legs = append(legs, leg{stretch, to}); stretch.From == run.From {
 			break
