@@ -20,12 +20,6 @@ func inverse(n uint64) uint64 {
 	return x
 }
 
-// enter returns the Montgomery form of x < n.
-func (m modulus) enter(x uint64) uint64 {
-	_, remainder := bits.Div64(x, 0, m.n)
-	return remainder
-}
-
 func (m modulus) mul(a, b uint64) uint64 {
 	high, low := bits.Mul64(a, b)
 	excess, _ := bits.Mul64(low*m.inverse, m.n)
@@ -38,14 +32,3 @@ func (m modulus) sub(a, b uint64) uint64 {
 }
 
 func (m modulus) add(a, b uint64) uint64 { return m.sub(a, m.n-b) }
-
-func (m modulus) pow(base, exponent uint64) uint64 {
-	result := m.one
-	for ; exponent > 0; exponent /= 2 {
-		if exponent%2 == 1 {
-			result = m.mul(result, base)
-		}
-		base = m.mul(base, base)
-	}
-	return result
-}

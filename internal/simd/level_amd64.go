@@ -8,10 +8,9 @@ import "golang.org/x/sys/cpu"
 func supported() Level {
 	x86 := &cpu.X86
 	switch {
-	case !x86.HasAVX2 || !x86.HasBMI1 || !x86.HasBMI2 || !x86.HasFMA || !x86.HasPOPCNT:
+	case !x86.HasAVX2 || !x86.HasBMI1 || !x86.HasBMI2 || !x86.HasPOPCNT:
 		return Go
-	case x86.HasAVX512F && x86.HasAVX512BW && x86.HasAVX512DQ && x86.HasAVX512VL && x86.HasAVX512IFMA &&
-		x86.HasAVX512VBMI && x86.HasAVX512VBMI2 && x86.HasAVX512BITALG && x86.HasAVX512GFNI:
+	case x86.HasAVX512F && x86.HasAVX512BW && x86.HasAVX512DQ && x86.HasAVX512VL && x86.HasAVX512VBMI && x86.HasAVX512VBMI2:
 		return AVX512
 	}
 	return AVX2

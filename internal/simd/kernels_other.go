@@ -3,3 +3,5 @@
 package simd
 
 func supported() Level { return Go }
+
+func countVectors(_ *[256]uint64, values []uint8) []uint8 { return values }

@@ -1,0 +1,54 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// countBytes counts eight values, from first on, in byte lanes; so length is at most 255 vectors.
+func (e emitter) countBytes(set instructionSet) {
+	e.function("countEight"+set.name, "func(counts *[8]uint64, values *uint8, length, first int)")
+	counts, values, length, first := e.argument("counts"), e.argument("values"), e.argument("length"), e.argument("first")
+	var tallies, wanted [8]reg.VecVirtual
+	// AVX2 lacks the registers for eight wanted values, and counts down to each instead.
+	minusOne := e.constant(set, 0xFF, 1)
+	for i := range tallies {
+		tallies[i] = e.zeroVector(set)
+		if i == 0 || set == avx512 {
+			wanted[i] = e.broadcast(set, first, 1)
+			e.INCQ(first)
+		}
+	}
+	e.Label("vector")
+	v := e.load(set, at(values, 0))
+	for i, tally := range tallies {
+		if set == avx512 {
+			equal := e.K()
+			e.VPCMPEQB(wanted[i], v, equal)
+			e.VPSUBB(minusOne, tally, equal, tally)
+			continue
+		}
+		equal := e.YMM()
+		e.VPCMPEQB(wanted[0], v, equal)
+		e.VPSUBB(equal, tally, tally)
+		e.VPADDB(minusOne, v, v)
+	}
+	e.ADDQ(U8(set.bytes), values)
+	e.repeatWhilePositive(length, set.bytes, "vector")
+	zero, upper := e.zeroVector(set), e.YMM()
+	for i, tally := range tallies {
+		e.VPSADBW(zero, tally, tally)
+		if set == avx512 {
+			e.VEXTRACTI64X4(U8(1), tally, upper)
+			e.VPADDQ(upper, tally.AsY(), tally.AsY())
+			e.VEXTRACTI32X4(U8(1), tally.AsY(), upper.AsX())
+		} else {
+			e.VEXTRACTI128(U8(1), tally, upper.AsX())
+		}
+		e.VPADDQ(upper.AsX(), tally.AsX(), tally.AsX())
+		e.VPSRLDQ(U8(8), tally.AsX(), upper.AsX())
+		e.VPADDQ(upper.AsX(), tally.AsX(), tally.AsX())
+		e.VMOVQ(tally.AsX(), at(counts, 8*i))
+	}
+	e.leave()
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The gather kernels keep a set of codes for each byte lane, as planes: bit b of
+// plane p says that code 8p+b is in the set. A code's low bits give a few one-hot
+// vectors and its high bits a few all-or-nothing ones; each plane is the product
+// of one of each. The tables are octal.gatherTables.
+const gatherSignature = "func(sets *uint64, codes *uint8, partners *byte, count int, lowTables, highTables *byte)"
+
+// partnerSize is the size of octal.partner: an offset into the codes, then a code in each of four bytes.
+const partnerSize = 8
+
+// orAnd makes VPTERNLOG compute destination | (a & b).
+const orAnd = 0xF8
+
+// gatherAVX512 collects the codes of so many groups of 32, for 64 lanes.
+func (e emitter) gatherAVX512(groups int) {
+	e.function(fmt.Sprintf("gather%dAVX512", groups), gatherSignature)
+	codes, partners, count := e.argument("codes"), e.argument("partners"), e.argument("count")
+	lowTables, highTables := e.argument("lowTables"), e.argument("highTables")
+	planes := make([]reg.VecVirtual, 4*groups)
+	for i := range planes {
+		planes[i] = e.zeroVector(avx512)
+	}
+	var lowTable [4]Op
+	for i := range lowTable {
+		if lowTable[i] = at(lowTables, 64*i); groups < 6 {
+			lowTable[i] = e.load(avx512, at(lowTables, 64*i))
+		}
+	}
+	noCode := e.constant(avx512, 0xFF, 1)
+	e.Label("partner")
+	offset, valid := e.GP64(), e.K()
+	e.MOVLQSX(at(partners, 0), offset)
+	code := e.load(avx512, indexed(codes, offset, 1, 0))
+	e.VPCMPUB(U8(notEqual), noCode, code, valid)
+	e.VPXORD_BCST(at(partners, 4), code, code)
+	var oneHot [4]reg.VecVirtual
+	for i := range oneHot {
+		oneHot[i] = e.ZMM()
+		e.VPERMB_Z(lowTable[i], code, valid, oneHot[i])
+	}
+	e.VPSRLW(U8(2), code, code)
+	for group := range groups {
+		inGroup := e.ZMM()
+		e.VPERMB(at(highTables, 64*group), code, inGroup)
+		for i := range oneHot {
+			e.VPTERNLOGD(U8(orAnd), inGroup, oneHot[i], planes[4*group+i])
+		}
+	}
+	e.ADDQ(U8(partnerSize), partners)
+	e.repeatWhilePositive(count, 1, "partner")
+	for len(planes)%8 != 0 {
+		planes = append(planes, e.zeroVector(avx512))
+	}
+	sets := e.argument("sets")
+	for word := range len(planes) / 8 {
+		e.storeSets(avx512, planes[8*word:8*word+8], at(sets, 64*8*word))
+	}
+	e.leave()
+}
+
+// gatherAVX2 collects 64 codes for 32 lanes.
+func (e emitter) gatherAVX2() {
+	e.function("gatherAVX2", gatherSignature)
+	codes, partners, count := e.argument("codes"), e.argument("partners"), e.argument("count")
+	lowTables, highTables := e.argument("lowTables"), e.argument("highTables")
+	planes := make([]reg.VecVirtual, 8)
+	for i := range planes {
+		planes[i] = e.zeroVector(avx2)
+	}
+	lowNibble, noCode := e.constant(avx2, 0x0F, 1), e.constant(avx2, 0xFF, 1)
+	e.Label("partner")
+	offset, invalid, low := e.GP64(), e.YMM(), e.YMM()
+	e.MOVLQSX(at(partners, 0), offset)
+	code := e.load(avx2, indexed(codes, offset, 1, 0))
+	e.VPCMPEQB(noCode, code, invalid)
+	e.VPBROADCASTD(at(partners, 4), low)
+	e.VPXOR(low, code, code)
+	e.VPAND(lowNibble, code, low)
+	e.VPOR(invalid, low, low)
+	e.VPOR(lowNibble, code, code)
+	var oneHot [2]reg.VecVirtual
+	for i := range oneHot {
+		oneHot[i] = e.load(avx2, at(lowTables, 32*i))
+		e.VPSHUFB(low, oneHot[i], oneHot[i])
+	}
+	for group := range 4 {
+		inGroup := e.YMM()
+		e.VPCMPEQB(at(highTables, 32*group), code, inGroup)
+		for i := range oneHot {
+			product := e.YMM()
+			e.VPAND(inGroup, oneHot[i], product)
+			e.VPOR(product, planes[2*group+i], planes[2*group+i])
+		}
+	}
+	e.ADDQ(U8(partnerSize), partners)
+	e.repeatWhilePositive(count, 1, "partner")
+	e.storeSets(avx2, planes, at(e.argument("sets"), 0))
+	e.leave()
+}
+
+// storeSets transposes eight planes into a 64-bit set for each lane.
+func (e emitter) storeSets(set instructionSet, planes []reg.VecVirtual, sets Mem) {
+	// After each stage, rows[i] holds in order the vectors of a band of planes twice as wide.
+	rows := make([][]reg.VecVirtual, len(planes))
+	for i, plane := range planes {
+		rows[i] = []reg.VecVirtual{plane}
+	}
+	for _, unpack := range [][2]func(...Op){{e.VPUNPCKLBW, e.VPUNPCKHBW}, {e.VPUNPCKLWD, e.VPUNPCKHWD}, {e.VPUNPCKLDQ, e.VPUNPCKHDQ}} {
+		merged := make([][]reg.VecVirtual, len(rows)/2)
+		for i := range merged {
+			for j, first := range rows[2*i] {
+				for _, half := range unpack {
+					v := e.vector(set)
+					half(rows[2*i+1][j], first, v)
+					merged[i] = append(merged[i], v)
+				}
+			}
+		}
+		rows = merged
+	}
+	for j, v := range rows[0] {
+		for quarter := range set.bytes / 16 {
+			if to := sets.Offset(8 * (16*quarter + 2*j)); set == avx512 {
+				e.VEXTRACTI32X4(U8(quarter), v, to)
+			} else {
+				e.VEXTRACTI128(U8(quarter), v, to)
+			}
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func (e emitter) octalAVX512() {
+	for groups := 1; groups <= 6; groups++ {
+		e.gatherAVX512(groups)
+	}
+	reversals := e.reversals(avx512)
+	for _, width := range []int{1, 2} {
+		e.find(avx512, width, reversals[width])
+		e.sweepAVX512(width, reversals[2])
+	}
+}
+
+func (e emitter) octalAVX2() {
+	e.gatherAVX2()
+	reversals := e.reversals(avx2)
+	bits := e.data("bits", 32, func(i int) byte { return 1 << (i % 8) })
+	for _, width := range []int{1, 2} {
+		e.find(avx2, width, reversals[width])
+		e.sweepAVX2(width, reversals[2], bits)
+	}
+}
+
+// reversals declares, by cell width, the shuffles that reverse cells: in all of a vector with AVX-512, in each half with AVX2.
+func (e emitter) reversals(set instructionSet) map[int]Mem {
+	span := 16
+	if set == avx512 {
+		span = 64
+	}
+	tables := map[int]Mem{}
+	for _, width := range []int{1, 2} {
+		tables[width] = e.data(fmt.Sprint("reverse", 8*width), set.bytes, func(i int) byte { return byte(i%span ^ (span - width)) })
+	}
+	return tables
+}
+
+func (e emitter) reversed(set instructionSet, cells Op, reversal reg.VecVirtual) reg.VecVirtual {
+	v := e.vector(set)
+	if set == avx512 {
+		e.VPERMB(cells, reversal, v)
+	} else {
+		e.VPERMQ(U8(0x4E), cells, v)
+		e.VPSHUFB(reversal, v, v)
+	}
+	return v
+}
+
+// find looks for a pair, one cell from low upwards and one from high downwards, whose XOR is the value.
+func (e emitter) find(set instructionSet, width int, reversalTable Mem) {
+	e.function(fmt.Sprintf("find%d%s", 8*width, set.name), "func(low, high *byte, count, value int) (found bool)")
+	low, high, count := e.argument("low"), e.argument("high"), e.argument("count")
+	value, reversal := e.broadcast(set, e.argument("value"), width), e.load(set, reversalTable)
+	compare := map[int]func(...Op){1: e.VPCMPEQB, 2: e.VPCMPEQW}[width]
+	e.Label("pairs")
+	var equal [2]reg.Register
+	for i := range equal {
+		partners := e.reversed(set, at(high, width-set.bytes*(i+1)), reversal)
+		e.xor(set, value, partners, partners)
+		if equal[i] = partners; set == avx512 {
+			equal[i] = e.K()
+		}
+		compare(at(low, set.bytes*i), partners, equal[i])
+	}
+	if set == avx512 {
+		e.KORTESTQ(equal[0], equal[1])
+	} else {
+		e.VPOR(equal[1], equal[0], equal[0])
+		e.VPTEST(equal[0], equal[0])
+	}
+	e.JNZ(LabelRef("done"))
+	e.ADDQ(U32(2*set.bytes), low)
+	e.SUBQ(U32(2*set.bytes), high)
+	e.repeatWhilePositive(count, 2*set.bytes/width, "pairs")
+	e.Label("done")
+	found := e.GP8()
+	e.TESTQ(count, count)
+	e.SETGT(found)
+	e.Store(found, e.Return("found"))
+	e.leave()
+}

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The sweep kernels mark the XOR of each pair as seen. They first fold the values
+// not yet seen into 1024 bits that stay in registers, by a value's lowest and its
+// highest bits, and then touch memory only for the pairs that pass that filter.
+// There are 1<<valueBits values, at least 1024, and seen is 0xFF or 0 for each.
+const sweepSignature = "func(seen *uint8, valueBits int, low, high *byte, count int, hits *uint16)"
+
+// pairValues returns, as 16-bit lanes, the XORs of the index-th vector of pairs.
+func (e emitter) pairValues(set instructionSet, width, index int, low, high reg.Register, reversal reg.VecVirtual) reg.VecVirtual {
+	size := set.bytes / 2 * width
+	var lower, higher Op = at(low, size*index), at(high, width-size*(index+1))
+	if width == 1 {
+		wideLower, wideHigher := e.vector(set), e.vector(set)
+		e.VPMOVZXBW(lower, wideLower)
+		e.VPMOVZXBW(higher, wideHigher)
+		lower, higher = wideLower, wideHigher
+	}
+	values := e.reversed(set, higher, reversal)
+	e.xor(set, lower, values, values)
+	return values
+}
+
+// topShift returns how far a value is shifted to leave its top bits, as a shift count, and how many values share those bits.
+func (e emitter) topShift(bits int) (count reg.VecVirtual, band reg.GPVirtual) {
+	shift := e.argument("valueBits")
+	e.SUBQ(U8(bits), shift)
+	count, band = e.XMM(), e.zeroed()
+	e.VMOVQ(shift, count)
+	e.BTSQ(shift, band)
+	return count, band
+}
+
+// foldUnseen runs row on each stretch of step values, and nextBand after each band of values.
+func (e emitter) foldUnseen(bands int, band reg.Register, step int, row func(seen reg.Register), nextBand func()) {
+	seen, left, rest := e.argument("seen"), e.GP64(), e.GP64()
+	e.MOVQ(U32(bands), left)
+	e.Label("band")
+	e.MOVQ(band, rest)
+	e.Label("row")
+	row(seen)
+	e.ADDQ(U32(step), seen)
+	e.repeatWhilePositive(rest, step, "row")
+	nextBand()
+	e.repeatWhilePositive(left, 1, "band")
+}
+
+// orAndNot makes VPTERNLOG compute destination | (second operand & ^first operand).
+const orAndNot = 0xF4
+
+func (e emitter) sweepAVX512(width int, reversalTable Mem) {
+	e.function(fmt.Sprintf("sweep%dAVX512", 8*width), sweepSignature)
+	shift, band := e.topShift(4)
+	unseen := []reg.VecVirtual{e.zeroVector(avx512), e.zeroVector(avx512)}
+	one, bit := e.constant(avx512, 1, 2), e.constant(avx512, 1, 2)
+	e.foldUnseen(16, band, 64, func(seen reg.Register) {
+		for i := range unseen {
+			marks := e.ZMM()
+			e.VPMOVSXBW(at(seen, 32*i), marks)
+			e.VPTERNLOGD(U8(orAndNot), marks, bit, unseen[i])
+		}
+	}, func() { e.VPADDW(bit, bit, bit) })
+
+	low, high, count, hits := e.argument("low"), e.argument("high"), e.argument("count"), e.argument("hits")
+	reversal, shifts, found := e.load(avx512, reversalTable), e.ZMM(), e.zeroed()
+	e.VPBROADCASTW(shift, shifts)
+	e.Label("pairs")
+	const unroll = 4
+	for i := range unroll {
+		values := e.pairValues(avx512, width, i, low, high, reversal)
+		top, bits, passed, number := e.ZMM(), e.ZMM(), e.K(), e.GP64()
+		e.VPSRLVW(shifts, values, top)
+		e.VMOVDQA64(values, bits)
+		e.VPERMI2W(unseen[1], unseen[0], bits)
+		e.VPSRLVW(top, bits, bits)
+		e.VPTESTMW(one, bits, passed)
+		e.VPCOMPRESSW(values, passed, values)
+		e.VMOVDQU64(values, indexed(hits, found, 2, 0))
+		e.KMOVD(passed, number.As32())
+		e.POPCNTL(number.As32(), number.As32())
+		e.ADDQ(number, found)
+	}
+	e.ADDQ(U32(32*unroll*width), low)
+	e.SUBQ(U32(32*unroll*width), high)
+	e.repeatWhilePositive(count, 32*unroll, "pairs")
+
+	seen, value := e.argument("seen"), e.GP64()
+	e.TESTQ(found, found)
+	e.JZ(LabelRef("done"))
+	e.Label("hit")
+	e.MOVWQZX(indexed(hits, found, 2, -2), value)
+	e.MOVB(U8(0xFF), indexed(seen, value, 1, 0))
+	e.repeatWhilePositive(found, 1, "hit")
+	e.Label("done")
+	e.leave()
+}
+
+func (e emitter) sweepAVX2(width int, reversalTable, bitTable Mem) {
+	e.function(fmt.Sprintf("sweep%dAVX2", 8*width), sweepSignature)
+	shift, band := e.topShift(3)
+	unseen := make([]reg.VecVirtual, 8)
+	for i := range unseen {
+		unseen[i] = e.zeroVector(avx2)
+	}
+	bit := e.constant(avx2, 1, 1)
+	e.foldUnseen(8, band, 128, func(seen reg.Register) {
+		for i := range unseen {
+			marks := e.YMM()
+			e.VBROADCASTI128(at(seen, 16*i), marks)
+			e.VPANDN(bit, marks, marks)
+			e.VPOR(marks, unseen[i], unseen[i])
+		}
+	}, func() { e.VPADDB(bit, bit, bit) })
+
+	low, high, count, hits, seen := e.argument("low"), e.argument("high"), e.argument("count"), e.argument("hits"), e.argument("seen")
+	lowBits := e.data(fmt.Sprint("lowBits", 8*width), 32, func(i int) byte { return byte(0x7F * (1 - i%2)) })
+	e.Label("pairs")
+	var values, tops [2]reg.VecVirtual
+	reversal := e.load(avx2, reversalTable)
+	for i := range values {
+		values[i], tops[i] = e.pairValues(avx2, width, i, low, high, reversal), e.YMM()
+		// The halves are stored in the order in which packing leaves them.
+		e.VMOVDQU(values[i].AsX(), at(hits, 16*i))
+		e.VEXTRACTI128(U8(1), values[i], at(hits, 32+16*i))
+		e.VPSRLW(shift, values[i], tops[i])
+		e.VPAND(lowBits, values[i], values[i])
+	}
+	index, top := values[0], tops[0]
+	e.VPACKUSWB(values[1], index, index)
+	e.VPACKUSWB(tops[1], top, top)
+	bits, wanted := e.lookUp(unseen, index), e.load(avx2, bitTable)
+	e.VPSHUFB(top, wanted, wanted)
+	e.VPAND(wanted, bits, bits)
+	e.VPCMPEQB(wanted, bits, bits)
+	passed, value := e.GP64(), e.GP64()
+	e.VPMOVMSKB(bits, passed.As32())
+	e.TESTL(passed.As32(), passed.As32())
+	e.JZ(LabelRef("next"))
+	e.Label("hit")
+	e.TZCNTQ(passed, value)
+	e.MOVWQZX(indexed(hits, value, 2, 0), value)
+	e.MOVB(U8(0xFF), indexed(seen, value, 1, 0))
+	e.BLSRQ(passed, passed)
+	e.JNZ(LabelRef("hit"))
+	e.Label("next")
+	e.ADDQ(U8(32*width), low)
+	e.SUBQ(U8(32*width), high)
+	e.repeatWhilePositive(count, 32, "pairs")
+	e.leave()
+}
+
+// lookUp returns the bytes at index in tables of 16 bytes each, choosing between halves by one more bit of the index.
+func (e emitter) lookUp(tables []reg.VecVirtual, index reg.VecVirtual) reg.VecVirtual {
+	result := e.YMM()
+	if len(tables) == 1 {
+		e.VPSHUFB(index, tables[0], result)
+		return result
+	}
+	half := len(tables) / 2
+	lower, upper := e.lookUp(tables[:half], index), e.lookUp(tables[half:], index)
+	e.VPSLLW(U8(map[int]int{1: 3, 2: 2, 4: 1}[half]), index, result)
+	e.VPBLENDVB(result, upper, lower, result)
+	return result
+}
