@@ -1,0 +1,135 @@
+package octal
+
+import (
+	"context"
+	"encoding/binary"
+	"sync"
+	"sync/atomic"
+
+	"github.com/nimber/nimber/internal/table"
+)
+
+// The dense way takes a block of heaps at a time. Most splits of their totals
+// have both sides in the table already: all threads sweep those. The few splits
+// with a side inside the block are then marked in order, with the mex.
+
+// denseBlock is the least number of heaps in a block.
+const denseBlock = 256
+
+// parallelFrom is the table length from which a block is worth sharing among threads.
+const parallelFrom = 1 << 12
+
+// takesSpread is how many more totals a block has than heaps.
+func (b *Builder) takesSpread() int { return b.rule.Unequal[len(b.rule.Unequal)-1] - b.rule.Unequal[0] }
+
+func (b *Builder) denseBlockLength() int {
+	return max(denseBlock, 32*b.config.Threads, min(b.takesSpread(), 8*denseBlock))
+}
+
+func (b *Builder) denseSetWords() int { return (b.span + 63) / 64 }
+
+func (b *Builder) denseBytes() int {
+	return 8*b.denseSetWords()*(b.denseBlockLength()+b.takesSpread()) + b.config.Threads*(b.span+2*longestSweep)
+}
+
+// splitSets holds, as bit sets, the values of the splits of consecutive totals.
+type splitSets struct {
+	firstTotal, words int
+	bits              []uint64
+}
+
+func (s *splitSets) of(total int) []uint64 { return s.bits[(total-s.firstTotal)*s.words:][:s.words] }
+
+func extendDensely[T table.Cell](ctx context.Context, b *Builder, length int) error {
+	takes := b.rule.Unequal
+	sets := splitSets{words: b.denseSetWords()}
+	sets.bits = make([]uint64, sets.words*(b.denseBlockLength()+b.takesSpread()))
+	workers := make([]marks, b.config.Threads)
+	for g := table.Cells[T](b.table); len(g) < length; g = table.Cells[T](b.table) {
+		end := min(len(g)+b.denseBlockLength(), length)
+		sets.firstTotal = len(g) - takes[len(takes)-1]
+		threads := len(workers)
+		if len(g) < parallelFrom {
+			threads = 1
+		}
+		share(threads, end-takes[0]-sets.firstTotal, nil, func(thread, i int) {
+			if ctx.Err() == nil {
+				workers[thread].resize(b.span)
+				sweepKnown(&workers[thread], g, sets.firstTotal+i, sets.of(sets.firstTotal+i))
+			}
+		})
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err := finishBlock(b, g, end, &sets); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// share runs task for each index below count on so many threads. The caller is thread 0, and runs first beforehand.
+func share(threads, count int, first func(), task func(thread, index int)) {
+	var taken atomic.Int64
+	work := func(thread int) {
+		for index := int(taken.Add(1)) - 1; index < count; index = int(taken.Add(1)) - 1 {
+			task(thread, index)
+		}
+	}
+	var others sync.WaitGroup
+	for thread := 1; thread < min(threads, count+1); thread++ {
+		others.Go(func() { work(thread) })
+	}
+	if first != nil {
+		first()
+	}
+	work(0)
+	others.Wait()
+}
+
+// sweepKnown sets the values of the splits of total whose sides are both in g.
+func sweepKnown[T table.Cell](k *marks, g []T, total int, set []uint64) {
+	k.reset()
+	for from, to := range sweeps(max(total-len(g)+1, 1), smallerSidesEnd(total), max(k.span/2, vectorPairs)) {
+		sweep(k, g, total, from, to)
+	}
+	for word := range set {
+		var bits uint64
+		for i, seen := 0, (*[64]uint8)(k.seen[64*word:]); i < 64; i += 8 {
+			// The product gathers one bit of each byte into the top byte.
+			bits |= binary.LittleEndian.Uint64(seen[i:]) & 0x8040201008040201 * 0x0101010101010101 >> 56 << i
+		}
+		set[word] = bits
+	}
+}
+
+// finishBlock appends the heaps up to end, given the sets that sweepKnown made from g.
+func finishBlock[T table.Cell](b *Builder, g []T, end int, sets *splitSets) error {
+	start, options := len(g), make([]uint64, sets.words)
+	for n := start; n < end; n++ {
+		g = g[:n]
+		total := n - b.rule.Unequal[0]
+		newest := sets.of(total)
+		for smaller, end := 1, min(total-start+1, smallerSidesEnd(total)); smaller < end; smaller++ {
+			insert(newest, uint64(g[smaller]^g[total-smaller]))
+		}
+		copy(options, newest)
+		for _, take := range b.rule.Unequal[1:] {
+			for word, bits := range sets.of(n - take) {
+				options[word] |= bits
+			}
+		}
+		for _, take := range b.rule.One {
+			if take < n {
+				insert(options, uint64(g[n-take]))
+			}
+		}
+		if b.rule.leavesZero(n) {
+			insert(options, 0)
+		}
+		if err := b.record(leastAbsent(options)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

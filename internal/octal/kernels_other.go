@@ -1,0 +1,13 @@
+//go:build !amd64 || purego
+
+package octal
+
+import "github.com/nimber/nimber/internal/table"
+
+func sweepVectors[T table.Cell](*marks, []T, []T) (done int) { return 0 }
+
+func findVectors[T table.Cell]([]T, []T, T) (done int, found bool) { return 0, false }
+
+func gather(sets *laneSets, _ int, codes []uint8, at int, partners []partner) {
+	gatherGo(sets, codes, at, partners)
+}
