@@ -164,7 +164,7 @@ func readRule(path string) ([]byte, error) {
 }
 
 func (g *gameFlags) run(ctx context.Context, a *app, config engine.Config, source *rule.Source) (engine.Game, error) {
-	game, err := source.Run(ctx, a.ruleHost(config.Memory))
+	game, err := source.Run(ctx, a.ruleHost(config))
 	if err != nil {
 		return nil, err
 	}

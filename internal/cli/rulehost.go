@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/rule"
 )
 
@@ -17,17 +17,18 @@ import (
 const maxBallast = 16 << 20
 
 // ruleHost returns what the command gives a running rule.
-func (a *app) ruleHost(memory *limit.Memory) rule.Host {
+func (a *app) ruleHost(config engine.Config) rule.Host {
 	// Starlark makes much garbage and keeps little, so the collector would run all the time.
-	ballast := make([]byte, min(memory.Total()/16, maxBallast))
+	ballast := make([]byte, min(config.Memory.Total()/16, maxBallast))
 	a.onExit(func() error {
 		runtime.KeepAlive(ballast)
 		return nil
 	})
 	return rule.Host{
-		Memory: memory,
-		Print:  func(message string) { fmt.Fprintln(a.stderr, message) },
-		Stuck:  a.abandon,
+		Memory:    config.Memory,
+		Interpret: config.Definition,
+		Print:     func(message string) { fmt.Fprintln(a.stderr, message) },
+		Stuck:     a.abandon,
 	}
 }
 

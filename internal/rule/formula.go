@@ -51,6 +51,11 @@ func (g *Game) value(ctx context.Context, m *machine, heap uint64) (uint64, erro
 	if ctx.Err() != nil {
 		return 0, context.Cause(ctx)
 	}
+	if m.tries(g.quickFormula) {
+		if value, ok := m.quick.Value(ctx, g.quickFormula, heap); m.tried(ok) {
+			return value, nil
+		}
+	}
 	result, err := g.call(ctx, m, g.formula, heap)
 	if err != nil {
 		return 0, err
@@ -96,7 +101,7 @@ func (g *Game) Trust(ctx context.Context) (trusted engine.Game, checkedTo uint64
 	meter := &metered{Game: g, machine: newMachine(g.host)}
 	byMoves := engine.NewEvaluator(meter, engine.Config{Memory: g.host.Memory})
 	defer byMoves.Release()
-	for checkedTo < trustHeaps && meter.machine.thread.Steps+meter.piles < trustWork {
+	for checkedTo < trustHeaps && meter.machine.steps()+meter.piles < trustWork {
 		checkedTo++
 		want, err := byMoves.Value(ctx, checkedTo)
 		if err != nil {

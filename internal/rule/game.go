@@ -12,12 +12,15 @@ import (
 
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/rule/quick"
 )
 
 // A Host is what a running rule has of the program around it. The zero value is ready to use.
 type Host struct {
 	// Memory bounds what one call of the rule may allocate; nil means half the machine's memory.
 	Memory *limit.Memory
+	// Interpret turns off package quick, so that every call is Starlark's own.
+	Interpret bool
 	// Print, if set, gets what the rule prints.
 	Print func(message string)
 	// Stuck, if set, hears that a rule was told to stop, for this cause, and has not:
@@ -28,11 +31,13 @@ type Host struct {
 
 // A Game is a rule whose top level has run. Its globals are frozen, so any number of goroutines may use it.
 type Game struct {
-	source   *Source
-	host     Host
-	moves    *starlark.Function
-	formula  *starlark.Function // nil if the file has none
-	machines sync.Pool
+	source  *Source
+	host    Host
+	moves   *starlark.Function
+	formula *starlark.Function // nil if the file has none
+	// The same two as closures, unless Host.Interpret is set.
+	quickMoves, quickFormula *quick.Function
+	machines                 sync.Pool
 }
 
 // Run runs the file's top level.
@@ -56,7 +61,16 @@ func (s *Source) Run(ctx context.Context, host Host) (*Game, error) {
 	if g.moves, err = s.function(globals, movesName); err == nil && s.HasFormula() {
 		g.formula, err = s.function(globals, formulaName)
 	}
-	return g, err
+	if err != nil {
+		return nil, err
+	}
+	if !host.Interpret {
+		g.quickMoves = quick.Compile(s.tree, globals, predeclared, g.moves)
+		if g.formula != nil {
+			g.quickFormula = quick.Compile(s.tree, globals, predeclared, g.formula)
+		}
+	}
+	return g, nil
 }
 
 // function returns a global that must be a function of the heap.
@@ -97,6 +111,11 @@ func (g *Game) AppendOptions(ctx context.Context, listing engine.Listing, heap u
 }
 
 func (g *Game) appendOptions(ctx context.Context, m *machine, listing engine.Listing, heap uint64) (engine.Listing, error) {
+	if m.tries(g.quickMoves) {
+		if longer, ok := m.quick.AppendOptions(ctx, g.quickMoves, listing, heap); m.tried(ok) {
+			return longer, nil
+		}
+	}
 	result, err := g.call(ctx, m, g.moves, heap)
 	if err != nil {
 		return nil, err

@@ -4,13 +4,12 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
+
+	"github.com/nimber/nimber/internal/rule/quick"
 )
 
 // A range of 10^18 numbers costs nothing to make, but a built-in that goes
 // through it is one step to Starlark. The guards here keep such steps in bounds.
-
-// repeatGuard is the built-in that guardRepeats calls, by a name that no rule can spell.
-const repeatGuard = "<repeat>"
 
 // pollEvery is how many elements pass between two looks at the watchdog.
 const pollEvery = 1 << 12
@@ -18,7 +17,7 @@ const pollEvery = 1 << 12
 // guardedUniverse returns stand-ins for those of Starlark's built-ins that go through a sequence.
 func guardedUniverse() starlark.StringDict {
 	const scans, entryBytes = 0, 128
-	guarded := starlark.StringDict{repeatGuard: starlark.NewBuiltin("*", checkRepeat)}
+	guarded := starlark.StringDict{quick.RepeatGuard: starlark.NewBuiltin(quick.RepeatGuard, checkRepeat)}
 	for name, bytesEach := range map[string]uint64{
 		"all": scans, "any": scans, "max": scans, "min": scans,
 		"list": bytesPerElement, "reversed": bytesPerElement, "sorted": bytesPerElement, "tuple": bytesPerElement,

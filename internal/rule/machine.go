@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"go.starlark.net/starlark"
+
+	"github.com/nimber/nimber/internal/rule/quick"
 )
 
 const (
@@ -27,6 +29,10 @@ type machine struct {
 	thread   starlark.Thread
 	argument [1]starlark.Value
 	host     Host
+
+	quick quick.Machine
+	// After each decline in a row, twice as many calls go straight to Starlark.
+	backoff, skips int
 
 	mutex    sync.Mutex
 	watchdog *time.Timer
@@ -51,6 +57,28 @@ func newMachine(host Host) *machine {
 }
 
 func machineOf(thread *starlark.Thread) *machine { return thread.Local(machineKey).(*machine) }
+
+// tries reports whether a call should try the function's quick form first.
+func (m *machine) tries(function *quick.Function) bool {
+	if m.skips > 0 {
+		m.skips--
+		return false
+	}
+	return function != nil
+}
+
+// tried notes whether the quick form answered, and passes that on.
+func (m *machine) tried(answered bool) bool {
+	const maxBackoff = 1 << 8
+	if answered {
+		m.backoff = 0
+	} else {
+		m.skips, m.backoff = m.backoff, min(2*m.backoff+1, maxBackoff)
+	}
+	return answered
+}
+
+func (m *machine) steps() uint64 { return m.thread.Steps + m.quick.Steps() }
 
 func (m *machine) begin(ctx context.Context) {
 	m.mutex.Lock()

@@ -13,6 +13,8 @@ import (
 	"go.starlark.net/syntax"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/nimber/nimber/internal/rule/quick"
 )
 
 // The functions that a rule file defines.
@@ -131,7 +133,7 @@ func walk(root syntax.Node, visit func(syntax.Node)) {
 	})
 }
 
-// guardRepeats turns [x] * n into [x] * repeatGuard(n). Starlark makes such a
+// guardRepeats turns [x] * n into [x] * guard(n). Starlark makes such a
 // list in one step, which may ask the system for more memory than it has.
 func guardRepeats(tree *syntax.File) {
 	walk(tree, func(node syntax.Node) {
@@ -140,7 +142,7 @@ func guardRepeats(tree *syntax.File) {
 			return
 		}
 		if _, ok := product.X.(*syntax.ListExpr); ok {
-			guard := &syntax.Ident{NamePos: product.OpPos, Name: repeatGuard}
+			guard := &syntax.Ident{NamePos: product.OpPos, Name: quick.RepeatGuard}
 			product.Y = &syntax.CallExpr{Fn: guard, Lparen: product.OpPos, Args: []syntax.Expr{product.Y}, Rparen: syntax.End(product.Y)}
 		}
 	})
