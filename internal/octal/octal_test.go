@@ -206,7 +206,7 @@ func TestRefusesPastTheBudget(t *testing.T) {
 	}
 }
 
-// Grossman, "Searching for periodicity in Officers", has 1584 rare heaps with heap 0, the last at 20627.
+// Czajka's octal-games tables give Officers 1584 rare heaps, heap 0 among them, and the last at 20627.
 func TestRareHeapsOfOfficers(t *testing.T) {
 	b := newTestBuilder(ruleOf("0.6"), byRares, 1)
 	if err := b.Extend(t.Context(), 25_000); err != nil {
