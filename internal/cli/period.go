@@ -31,7 +31,12 @@ The search stops as soon as it has a proof.`,
 		Example: `  nimber period -g kayles
   nimber period -g 0.F6 --to 1500 --json
   nimber period -g 0.354 --to 1e8 --checkpoint 354.ckpt`,
-		Args:              cobra.NoArgs,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("period takes no arguments, but got %.60q; name a game as in -g kayles, and the last heap with --to", args[0])
+			}
+			return nil
+		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			q, err := flags.start(a, cmd)

@@ -154,7 +154,10 @@ func TestSearchIsLinear(t *testing.T) {
 	}
 	for i, values := range [][]uint64{fibonacci[:length], spike, shrinkingRuns, nested(r, length), nested(r, length), nested(r, length)} {
 		counting := &countingTail{tail: newTail(tableOf(t, values), length, false)}
-		for range records(t.Context(), counting, length) {
+		for _, err := range records(t.Context(), counting, length) {
+			if err != nil {
+				t.Fatal(err)
+			}
 		}
 		if counting.compared > 8*length {
 			t.Errorf("table %d: %d comparisons for %d values", i, counting.compared, length)
@@ -186,7 +189,10 @@ func BenchmarkRepeats(b *testing.B) {
 			b.Run(name+"/"+kind, func(b *testing.B) {
 				b.SetBytes(length)
 				for b.Loop() {
-					for range Repeats(b.Context(), filled, length, rising) {
+					for _, err := range Repeats(b.Context(), filled, length, rising) {
+						if err != nil {
+							b.Fatal(err)
+						}
 					}
 				}
 			})

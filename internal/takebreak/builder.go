@@ -40,7 +40,7 @@ func (g *Game) octalRule() (rule octal.Rule, ok bool) {
 
 const (
 	// A setBuilder reaches the heap where its work, in operations on words, passes reachWork, or else farthestReach.
-	reachWork     = 3 << 30
+	reachWork     = 5 << 28
 	farthestReach = 1 << 20
 	// Where a set is kept for each heap, the time grows with the square of the
 	// heaps, and some codes' values double with every few heaps.
@@ -84,12 +84,12 @@ func (b *setBuilder) LastHeap() uint64 {
 	if slices.ContainsFunc(b.game.clauses, func(c clause) bool { return c.shape != equal }) {
 		return maxSplitHeap
 	}
-	return math.MaxUint64 - 1
+	return math.MaxUint64
 }
 
 // Extend also catches up with a table that was restored, as far as length.
 func (b *setBuilder) Extend(ctx context.Context, length uint64) error {
-	if last := b.LastHeap(); length > last+1 {
+	if last := b.LastHeap(); length > 0 && length-1 > last {
 		return limit.Errorf("the table of %s ends at heap %d, as for every code like it; use smaller heaps", b.game, last)
 	}
 	if b.state == nil {

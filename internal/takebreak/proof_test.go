@@ -23,7 +23,8 @@ func periodOf(t testing.TB, e *engine.Evaluator, to uint64) engine.PeriodReport 
 	return report
 }
 
-// The patterns of 0.77, 0.137, 0.165 and 0.356 are from the OEIS, and that of 0.3F is from CGSuite.
+// The patterns of 0.77, 0.137, 0.165 and 0.356 are from the OEIS, that of 0.56 from Tomek
+// Czajka's tables (the OEIS has its last exception two heaps early), and that of 0.3F from CGSuite.
 func TestKnownPeriods(t *testing.T) {
 	for _, c := range []struct {
 		code                             string
@@ -40,6 +41,7 @@ func TestKnownPeriods(t *testing.T) {
 		{"0.137", 1e6, engine.Proved, 34, 52, 0, 255},
 		{"0.165", 1e6, engine.Proved, 1550, 5181, 0, 2*(1550+5181) + 2},
 		{"0.356", 1e6, engine.Proved, 142, 7315, 0, 2*(142+7315) + 2},
+		{"0.56", 1e6, engine.Proved, 144, 326640, 0, 2*(144+326640) + 1},
 		{"0.3F", 500, engine.Observed, 6, 0, 3, 500},
 		{"0.0", 1e6, engine.Proved, 1, 0, 0, 255},
 		// Patterns that break later.
@@ -156,5 +158,29 @@ func TestFarHeapsNeedAProof(t *testing.T) {
 	// 10^18 is 4 modulo 12, as heap 76 is.
 	if e := engine.NewEvaluator(mustParse(t, "0.77"), engine.Config{SearchTo: 167}); valueOf(t, e, 1e18) != 1 {
 		t.Error("wrong value of 1e18 in Kayles")
+	}
+}
+
+// BenchmarkPeriod sets a proof beside the table that it needs.
+func BenchmarkPeriod(b *testing.B) {
+	for code, length := range map[string]uint64{"0.376": 2*(4+2268248) + 3, "0.354": 2*(1180+10061916) + 3} {
+		g := mustParse(b, code)
+		b.Run(code+"/table", func(b *testing.B) {
+			for b.Loop() {
+				config := engine.Config{}.WithDefaults()
+				built := table.New(config.Memory)
+				built.Expect(length)
+				if err := g.NewBuilder(built, config).Extend(b.Context(), length); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+		b.Run(code+"/proof", func(b *testing.B) {
+			for b.Loop() {
+				if report := periodOf(b, engine.NewEvaluator(g, engine.Config{}), math.MaxUint64); report.ComputedTo != length-1 {
+					b.Fatalf("%+v", report)
+				}
+			}
+		})
 	}
 }
