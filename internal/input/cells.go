@@ -3,6 +3,7 @@ package input
 import (
 	"errors"
 	"strings"
+	"unicode/utf8"
 )
 
 var (
@@ -27,10 +28,19 @@ func (s *scanner) scanCell(text []byte, delimiter rune) ([]byte, error) {
 		}
 	}
 	if skipSpaces(); s.peekRaw() != '"' {
-		for !atEnd() {
+		for {
+			run := s.pos
+			for run < s.end && ' ' <= s.buf[run] && s.buf[run] < utf8.RuneSelf && rune(s.buf[run]) != delimiter {
+				run++
+			}
+			if len(text) <= maxToken {
+				text = append(text, s.buf[s.pos:run]...)
+			}
+			if s.pos = run; atEnd() {
+				return text, nil
+			}
 			keep()
 		}
-		return text, nil
 	}
 	for s.advance(); ; keep() {
 		c := s.peekRaw()

@@ -14,6 +14,13 @@ const (
 
 // fold maps the other spellings of digits, punctuation, spaces and line ends to ASCII.
 func fold(c rune) rune {
+	if ' ' <= c && c < utf8.RuneSelf {
+		return c
+	}
+	return foldRare(c)
+}
+
+func foldRare(c rune) rune {
 	switch c {
 	case '\r', '\u0085', '\u2028', '\u2029':
 		return '\n'
@@ -63,5 +70,17 @@ func closerOf(opener rune) rune { return rune("])}"[strings.IndexRune("[({", ope
 
 // tidy folds the text and trims its spaces.
 func tidy(text string) string {
+	if isVisibleASCII(text) {
+		return text
+	}
 	return strings.TrimFunc(strings.Map(fold, text), func(c rune) bool { return isSpace(c) || c == '\n' })
+}
+
+func isVisibleASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] <= ' ' || text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }

@@ -57,7 +57,7 @@ var forms = map[choice][]form{
 		{"3 -1", "", `column 3: "-1": a size cannot be negative`}, {"2^61 +1", "", "plus sign"}, {"1.5", "", "whole"}, {"3.", "", "not a number"},
 		{"0x10", "", "hexadecimal"}, {"5..1", "", "write 1..5"}, {"3@", "", "name of a game"}, {"3@foo", "", "unknown game"}, {"2×10^9", "", "not a number"},
 		{"1,000", "", "leading zero"}, {"1 000 000", "", "leading zero"}, {"1.000", "", "thousands"}, {"1.23457E+17", "", "rounded"},
-		{"12\u00a0105", "", "no-break"}, {"[12\u202f105]", "", "no-break"}, {"1\u200b2", "", "invisible"}, {"1'000", "", "not a number"},
+		{"12\u00a0105", "", "no-break"}, {"[12\u202f105]", "", "no-break"}, {"1\u200b2", "", "invisible"}, {"1'000", "", "thousands"},
 		{"1,5;2,5", "", "mixes ; and ,"}, {"12,105", "", `column 1: "12,105": the commas may be thousands`}, {"100,200,300,\n", "", "thousands"},
 		{"Heights: 1,234.00 7", "", "thousands"}, {`"12,105"`, "", "quotes hold one number"}, {`"3`, "", "never closed"}, {`"3"4`, "", "closing quote"},
 		{"3,,2", "", "empty item"}, {`[3,"",2]`, "", "empty item"},
@@ -73,7 +73,7 @@ var forms = map[choice][]form{
 		{"name,height\na,\nb,5", "", `line 2, column 3: column "height" is empty`}, {"name,height\nb,5\na", "", "is empty"},
 		{"name,height\na,12,105", "", "more cells"}, {"name,height,note\na,12,105,", "", "thousands"}, {"name,height\na,\"1,500\"", "", "no commas"},
 		{"name;height\na;1,5", "", "no commas"}, {"name,height\na,3\nTotal,3", "", "a total"}, {"id,height\n#1,3\n2,5", "", "a row or a comment"},
-		{"name,height\n\"a,3\nb,5", "", "never closed"}, {"name,height\na,\"3\"4", "", "closing quote"}, {"name,height\n", "", "no rows"},
+		{"name,height\n\"a,3\nb,5", "", "never closed"}, {"name,height\na,\"3\"4", "", "closing quote"}, {"height,name\n3,a\n3,Sum", "", "a total"}, {"name,height\n", "", "no rows"},
 	},
 	{layout: Flat}: {
 		{"2\n3 1\n[4] 12,105;7", "2 3 1 4 12 105 7", ""}, {"[]", "[]", ""}, {"", "", "empty"}, {"1,000", "", "leading zero"},
@@ -96,7 +96,7 @@ var forms = map[choice][]form{
 		{"Survey 2024\nheight, value\n1,3\n2,1", "3 1", ""}, {"value\n3\n1", "3 1", ""}, {"a,b\n1,2", "", `no column is named "Value"`},
 	},
 	{column: "2"}: {
-		{"a,b\n1,3\n2,1", "3 1", ""}, {"1,3\n2,1", "3 1", ""}, {"Title\na;3\nb;1", "3 1", ""}, {"a,3", "3", ""}, {"q1,q2\n1,3", "3", ""},
+		{"a,b\n1,3\n2,1", "3 1", ""}, {"1,3\n2,1", "3 1", ""}, {"Title\na;3\nb;1", "3 1", ""}, {"a,3", "3", ""}, {"q1,q2\n1,3", "3", ""}, {",0,1\n0,3,4", "3", ""},
 		{"a,b\nx,n/a\ny,1", "", `"n/a"`}, {"1,\n2,1", "", "is empty"}, {"a,\nb,1", "", "is empty"}, {"Survey 2024\na,3\nb,1", "", "line 1"}, {"3\n1", "", "no column 2"},
 	},
 	{layout: Judge, column: "2"}: {{"1", "", "goes with --layout csv"}},
@@ -136,6 +136,9 @@ func TestEverySkippedLineIsNoted(t *testing.T) {
 		"f.csv, line 4: took this line as a header, and read column \"height\"\n"
 	if got.notes != want {
 		t.Errorf("notes:\n%swant:\n%s", got.notes, want)
+	}
+	if got := readText("3\n\"\"\n\"\"\n1", Options{}); strings.Count(got.notes, "empty quotes") != 1 {
+		t.Errorf("notes: %s", got.notes)
 	}
 }
 

@@ -50,7 +50,7 @@ func (t topRows) cells(index int, delimiter rune) []string {
 // named returns the first header with a wanted cell. Of two in a row, the first is a title.
 func (t topRows) named(wanted func(string) bool) (found head, ok bool) {
 	for i := range t.lines {
-		if ok && i > found.index+1 {
+		if ok && i > found.index+1 || t.lines[i].end == (cursor{}) {
 			break
 		}
 		for _, h := range t.splits(i) {
@@ -146,7 +146,7 @@ func (r *reader) numberedColumn(top topRows, number int) (*table, error) {
 	}
 	// A first row with a number in any cell is data, unless it names the heaps.
 	cell := h.cells[number-1]
-	isHeader := slices.ContainsFunc(h.cells, isHeapName) && !startsNumber(cell) ||
+	isHeader := isPandasHeader(h.cells) || slices.ContainsFunc(h.cells, isHeapName) && !startsNumber(cell) ||
 		width(h.cells) > 1 && cell != "" && !isMissing(cell) && !slices.ContainsFunc(h.cells, startsNumber)
 	// Without a header, "a," above "b,1" is a row that lacks its number.
 	if !isHeader && len(h.cells) > 1 && h.index > 0 && len(top.cells(h.index-1, h.delimiter)) == len(h.cells) {
@@ -155,10 +155,23 @@ func (r *reader) numberedColumn(top topRows, number int) (*table, error) {
 	return r.startTable(top, h, number-1, isHeader)
 }
 
+// isPandasHeader reports whether the cells are ",0,1,2", which pandas writes above columns without names.
+func isPandasHeader(cells []string) bool {
+	for i, cell := range cells[1:] {
+		if cell != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(cells) > 1 && cells[0] == ""
+}
+
 func (r *reader) startTable(top topRows, h head, index int, isHeader bool) (*table, error) {
 	t := &table{reader: r, delimiter: h.delimiter, index: index, name: strconv.Itoa(index + 1), width: len(h.cells), cells: len(h.cells)}
 	if !isHeader {
 		r.skipTitles(top.lines, countTitles(top.lines[:h.index]))
+		if len(h.cells) > 1 {
+			r.note(top.lines[h.index], "found no header, so this line is read as data")
+		}
 		return t, nil
 	}
 	header := top.lines[h.index]

@@ -95,10 +95,9 @@ func (r *reader) parseItem(t token) (engine.Item, error) {
 	if len(t.text) > maxToken {
 		return engine.Item{}, r.fail(t, errLongToken)
 	}
-	sizes, game, named := t.text, "", false
-	if i := strings.IndexAny(t.text, "@＠"); i >= 0 {
-		sizes, named = t.text[:i], true
-		game = strings.TrimPrefix(strings.TrimPrefix(t.text[i:], "@"), "＠")
+	sizes, game, named := strings.Cut(t.text, "@")
+	if !named {
+		sizes, game, named = strings.Cut(t.text, "＠")
 	}
 	item, err := parseSizes(tidy(sizes))
 	item.Game = r.options.Game
@@ -130,7 +129,7 @@ func (r *reader) notNumber(t token) error {
 func parseSizes(text string) (item engine.Item, err error) {
 	item.Copies = 1
 	// number.Parse refuses 0x10 by name.
-	if i := strings.IndexAny(text, "xX"); i >= 0 && text[:i] != "0" {
+	if i := max(strings.IndexByte(text, 'x'), strings.IndexByte(text, 'X')); i >= 0 && text[:i] != "0" {
 		if item.Copies, err = number.Parse(text[:i]); err != nil {
 			return item, err
 		}

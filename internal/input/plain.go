@@ -98,7 +98,7 @@ func (r *reader) readBatch(want int, usual *gapKey) (more bool, err error) {
 	for _, odd := range b.odd[:b.odds] {
 		known := &r.shortcut.known[odd.key*0x9e3779b97f4a7c15>>60]
 		if known.key != odd.key || odd.key == 0 {
-			known.key, known.step = odd.key, r.meaning(r.buf[odd.from:odd.to])
+			known.key, known.step = odd.key, r.meaning(odd.in(r.buf))
 		}
 		if known.step == stepStop {
 			count, end, more = int(odd.index), int(odd.from), false
@@ -123,7 +123,7 @@ func (r *reader) readBatch(want int, usual *gapKey) (more bool, err error) {
 	}
 	if len(nexts) > 0 && len(r.lists) > 0 {
 		last := nexts[len(nexts)-1]
-		r.skipTo(int(last.from) + bytes.IndexAny(r.buf[last.from:last.to], "[({"))
+		r.skipTo(int(last.from) + bytes.IndexAny(last.in(r.buf), "[({"))
 		r.top().opener = token{string(r.buf[r.pos : r.pos+1]), r.place()}
 	}
 	r.skipTo(end)
@@ -135,7 +135,7 @@ func (r *reader) deliver(sizes []uint64, nexts []oddGap) (taken int, err error) 
 	if len(nexts) == 0 {
 		return r.layout.plain(sizes)
 	}
-	from := int32(0)
+	from := uint16(0)
 	for _, next := range nexts {
 		if err := r.sink.Heaps(sizes[from:next.index]); err != nil {
 			return len(sizes), err

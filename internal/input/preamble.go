@@ -29,8 +29,9 @@ const (
 
 // A topLine is a line that was looked at before the reading began.
 type topLine struct {
-	text       string
-	kind       lineKind
+	text string
+	kind lineKind
+	// end is zero if text is only the start of the line.
 	start, end cursor
 }
 
@@ -140,7 +141,8 @@ func (r *reader) scanTopLine(mayStop bool) topLine {
 		r.advance()
 	} else if r.err == nil {
 		// The line is longer than the buffer, so it cannot be judged as a whole.
-		line.kind = dataLine
+		line.text, line.kind = string(text[:min(len(text), glance)]), dataLine
+		return line
 	}
 	line.text, line.end = string(text), r.cursor
 	return line

@@ -148,7 +148,7 @@ func TestShortcutAtEveryLengthAndOffset(t *testing.T) {
 		size, err := strconv.ParseUint(word, 10, 64)
 		valid := err == nil && strconv.FormatUint(size, 10) == word
 		for offset := range blockSize + 2 {
-			before, after := strings.Repeat("1 ", 2+offset/2)+strings.Repeat(" ", offset%2), strings.Repeat(" 2", blockSize)
+			before, after := strings.Repeat("1 ", 100+offset/2)+strings.Repeat(" ", offset%2), strings.Repeat(" 2", blockSize)
 			got := readText(before+word+after, Options{})
 			if want := strings.Join(strings.Fields(before+word+after), " "); valid && got.positions != want || !valid && !strings.Contains(got.failure, word) {
 				t.Fatalf("%s at offset %d: %q", word, offset, got)
@@ -157,15 +157,19 @@ func TestShortcutAtEveryLengthAndOffset(t *testing.T) {
 	}
 }
 
-func TestDigitBits(t *testing.T) {
+func TestOtherBits(t *testing.T) {
 	for c := range uint64(math.MaxUint8 + 1) {
 		for i := range 8 {
-			for around, others := range map[uint64]uint64{0: 0, 0xff: 0, '9': 0xff} {
-				want := others &^ (1 << i)
-				if isDigit(rune(c)) {
-					want |= 1 << i
+			for around, want := range map[uint64]uint64{0: 0xff, 0x7f: 0xff, '0': 0, '9': 0} {
+				if want |= 1 << i; isDigit(rune(c)) {
+					want &^= 1 << i
 				}
-				if got := digitBits(around*eachByte&^(0xff<<(8*i)) | c<<(8*i)); got != want {
+				got := otherBits(around*eachByte&^(0xff<<(8*i)) | c<<(8*i))
+				if c > 0x7f {
+					// The next byte may be taken for no digit.
+					got, want = got|2<<i, want|2<<i
+				}
+				if got != want {
 					t.Fatalf("byte %#x at %d among %#x: %08b", c, i, around, got)
 				}
 			}

@@ -50,8 +50,9 @@ type reader struct {
 	// label is a label that nothing has followed yet.
 	label token
 	// hint, if set, is advice for a word on firstLine, the first line of data.
-	firstLine int
-	hint      string
+	firstLine  int
+	hint       string
+	notedEmpty bool
 
 	games    map[string]engine.Game
 	text     []byte
@@ -186,6 +187,10 @@ func (r *reader) readQuoted(mark rune) error {
 	case !endsWord(r.peek()):
 		return r.failf(inside, "a space or a comma must follow the closing quote")
 	case tidy(inside.text) == "":
+		if !r.notedEmpty {
+			r.options.Note(t.describe(r.options.Name) + ": skipped empty quotes, here and wherever they follow; is a size missing?")
+		}
+		r.notedEmpty = true
 		return nil
 	case isDigit(rune(tidy(inside.text)[0])) && strings.ContainsFunc(sizes, endsWord):
 		return r.failf(inside, "quotes hold one number, without spaces or commas; write 1000 or 1_000, or leave the quotes out")
@@ -236,4 +241,6 @@ func (r *reader) readCloser(closer rune) error {
 	return r.layout.closeList(closed)
 }
 
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func isDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(c rune) bool { return !isDigit(c) })
+}

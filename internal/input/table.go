@@ -19,16 +19,18 @@ type table struct {
 // A tableRow is what matters of a row.
 type tableRow struct {
 	start place
-	// heap is the cell of the chosen column, next the one after it.
-	heap token
-	next string
+	// heap is the cell of the chosen column, next the one after it, first the first.
+	heap        token
+	first, next string
 	// surplus is the first filled cell past the header's, and total one that calls the row a total.
 	surplus, total token
 	cells          int
 	filled         bool
 }
 
-var totalNames = []string{"total", "totals", "subtotal", "grand total", "sum"}
+func isTotal(cell string) bool {
+	return slices.Contains([]string{"total", "totals", "subtotal", "grand total", "sum"}, strings.ToLower(strings.TrimSuffix(cell, ":")))
+}
 
 func (t *table) read() error {
 	empty := true
@@ -81,10 +83,12 @@ func (t *table) scanRow() (row tableRow, err error) {
 		case row.cells == t.index+1:
 			row.next = cell.text
 		}
-		if row.cells < t.index && slices.Contains(totalNames, strings.ToLower(strings.TrimSuffix(cell.text, ":"))) {
+		if row.cells < max(t.index, 2) && row.cells != t.index && isTotal(cell.text) {
 			row.total = cell
 		}
-		row.cells++
+		if row.cells++; row.cells == 1 {
+			row.first = cell.text
+		}
 		if row.filled = row.filled || cell.text != ""; t.peekRaw() != t.delimiter {
 			return row, nil
 		}
@@ -107,6 +111,8 @@ func (t *table) addRow(row tableRow) error {
 		row.heap.place = row.start
 	}
 	switch {
+	case row.cells == 1 && row.heap.text == "":
+		return t.failf(token{row.first, row.start}, "column %s is empty on this line; if it is no row, put # and a space before it", t.name)
 	case row.surplus.text != "":
 		return t.failf(row.surplus, "this row has more cells than the table has columns; write numbers without commas, and put other text in quotes")
 	case row.heap.text == "":

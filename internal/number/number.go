@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // The limits keep the arithmetic small, whatever the text.
@@ -29,7 +30,7 @@ var (
 	errLarge       = errors.New("too large: the largest size is 2^64-1 = 18446744073709551615")
 	errBase        = errors.New("only decimal numbers are read, not hexadecimal, octal or binary ones")
 	errLeadingZero = errors.New("a leading zero may be part of a number with thousands separators; write 1000 or 1_000, and 7 for 007")
-	errComma       = errors.New("a number takes no commas; write 1000 or 1_000")
+	errComma       = errors.New("a number takes no commas, nor points or spaces between its thousands; write 1000 or 1_000")
 	errThousands   = errors.New("the point may be a thousands separator; write 1000 or 1_000 for a thousand, and 1 for one")
 	errRounded     = errors.New("a spreadsheet may have rounded this number; write all its digits (format the cell as text), or drop the + if it is exact")
 )
@@ -42,8 +43,11 @@ func Parse(text string) (uint64, error) {
 	if len(text) > MaxLength {
 		return 0, errLength
 	}
-	if n, err := strconv.ParseUint(text, 10, 64); err == nil && (text[0] != '0' || len(text) == 1) {
-		return n, nil
+	// Files hold millions of 12 and 12.0, which need no big numbers.
+	if plain := strings.TrimSuffix(text, ".0"); plain == "0" || plain != "" && plain[0] != '0' {
+		if n, err := strconv.ParseUint(plain, 10, 64); err == nil {
+			return n, nil
+		}
 	}
 	switch {
 	case len(text) > 2 && text[0] == '0' && strings.ContainsRune("xXoObB", rune(text[1])):
@@ -56,7 +60,7 @@ func Parse(text string) (uint64, error) {
 	p := parser{rest: text}
 	n := p.sum()
 	switch {
-	case strings.HasPrefix(p.rest, ","):
+	case len(p.rest) > 1 && (p.rest[0] == ',' && isDigit(p.rest[1]) || isGrouped(text)):
 		return 0, errComma
 	case p.rest != "":
 		return 0, ErrNotNumber
@@ -179,6 +183,17 @@ func (p *parser) digits() string {
 	}
 	p.rest = text[end:]
 	return strings.ReplaceAll(text[:end], "_", "")
+}
+
+// isGrouped reports whether the text is like 1.234.567 or 1 234.
+func isGrouped(text string) bool {
+	groups := strings.FieldsFunc(text, func(c rune) bool { return c == '.' || c == '\'' || unicode.IsSpace(c) })
+	for i, group := range groups {
+		if len(group) > 3 || i > 0 && len(group) < 3 || strings.Trim(group, "0123456789") != "" {
+			return false
+		}
+	}
+	return len(groups) > 1
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
