@@ -4,12 +4,12 @@ import (
 	"context"
 	"math"
 	"math/bits"
-	"sync"
+	"sync/atomic"
 
 	"github.com/nimber/nimber/internal/limit"
 )
 
-// MaxPi is the last number up to which primes are counted. One count there takes 32 MiB.
+// MaxPi is the last number up to which primes are counted.
 const MaxPi = 1 << 42
 
 // A Counter counts primes. It is fastest when each question is near the last.
@@ -34,22 +34,25 @@ func (c *Counter) Pi(ctx context.Context, n uint64) (uint64, error) {
 		return 0, limit.Errorf("this needs the number of primes up to %d, and primes are counted only up to 2^%d; use a smaller heap",
 			n, bits.Len64(MaxPi)-1)
 	}
-	if c.last.distance(n) <= testedGap {
-		c.last = c.last.walk(n)
-		return c.last.pi, nil
-	}
-	near, err := sharedMilestones.nearest(ctx, n)
-	if err != nil {
-		return 0, err
+	near := c.last
+	if latest := latestMilestone.Load(); latest != nil && latest.distance(n) < near.distance(n) {
+		near = *latest
 	}
 	if near.distance(n) <= sievingWorth(n) {
 		c.last = near.walk(n)
-	} else if c.last, err = countBySums(ctx, n); err != nil {
+	} else if pi, err := meissel(ctx, n); err == nil {
+		c.last = milestone{n, pi}
+	} else {
 		return 0, err
 	}
-	sharedMilestones.remember(c.last)
+	if near.distance(n) > testedGap {
+		latestMilestone.Store(&milestone{n, c.last.pi})
+	}
 	return c.last.pi, nil
 }
+
+// latestMilestone lets the Counters that work on one table start from each other's counts.
+var latestMilestone atomic.Pointer[milestone]
 
 func (m milestone) distance(n uint64) uint64 { return max(m.n, n) - min(m.n, n) }
 
@@ -75,96 +78,25 @@ func (m milestone) walk(n uint64) milestone {
 	return milestone{n, m.pi + between}
 }
 
-// sievingWorth returns about how many numbers are sieved in the time that countBySums takes.
-func sievingWorth(n uint64) uint64 { return Isqrt(n) * Isqrt(Isqrt(n)) / 2 }
+// sievingWorth returns about how many numbers are sieved in the time that meissel takes.
+func sievingWorth(n uint64) uint64 { return max(n>>15, testedGap) }
 
-// The grid has a milestone every gridStep numbers, from longListBound to at most gridEnd: half a MiB.
-const (
-	gridStep = 1 << 16
-	gridEnd  = 1 << 32
-)
-
-// milestones is what all Counters know. Its size does not grow with the question.
-type milestones struct {
-	mutex  sync.Mutex
-	latest milestone
-	grid   []uint64
-	// credit is how many numbers could have been sieved for the grid in the time spent for want of it.
-	credit uint64
-}
-
-var sharedMilestones milestones
-
-func (m *milestones) remember(latest milestone) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.latest = latest
-}
-
-// nearest returns the known milestone nearest to n. A question that has none
-// near it lengthens the grid by as much work as it takes itself, so that a few
-// questions never wait for the whole grid, and many soon find it there.
-func (m *milestones) nearest(ctx context.Context, n uint64) (milestone, error) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.grid == nil {
-		m.grid = []uint64{longPrimeList().pi(longListBound - 1)}
-		m.latest = m.onGrid(0)
+// meissel counts the primes up to n. Once the multiples of those up to its cube
+// root are struck out, what remains is 1, the other primes, and products of two of them.
+func meissel(ctx context.Context, n uint64) (uint64, error) {
+	list := longPrimeList()
+	if n < longListBound {
+		return list.pi(n), nil
 	}
-	if n < gridEnd && m.known(n).distance(n) > gridStep {
-		m.credit += min(sievingWorth(n), m.known(n).distance(n))
-		for ; m.credit >= gridStep && m.onGrid(len(m.grid)-1).n < n; m.credit -= gridStep {
-			if ctx.Err() != nil {
-				return milestone{}, context.Cause(ctx)
-			}
-			last := m.onGrid(len(m.grid) - 1)
-			m.grid = append(m.grid, last.walk(last.n+gridStep).pi)
-		}
+	struck := list.pi(uint64(math.Cbrt(float64(n))) + 1)
+	rough, err := (&striker{list: list, steps: math.MaxUint64}).remaining(ctx, n, struck)
+	pi := rough + struck - 1
+	for i, last := struck, list.pi(Isqrt(n)); err == nil && i < last; i++ {
+		var partners uint64
+		partners, err = meissel(ctx, n/uint64(list.primes[i]))
+		pi -= partners - i
 	}
-	return m.known(n), context.Cause(ctx)
-}
-
-func (m *milestones) onGrid(i int) milestone {
-	return milestone{longListBound + uint64(i)*gridStep, m.grid[i]}
-}
-
-func (m *milestones) known(n uint64) milestone {
-	best := m.onGrid(int(min((n-longListBound+gridStep/2)/gridStep, uint64(len(m.grid)-1))))
-	if m.latest.distance(n) < best.distance(n) {
-		return m.latest
-	}
-	return best
-}
-
-// countBySums is Legendre's sieve on the 2*sqrt(n) quotients of n, in about
-// n^(3/4)/log n steps. After the round of a prime, low[v] and high[i] count the numbers
-// from 2 to v, and to n/i, that are prime or have no factor up to that prime.
-func countBySums(ctx context.Context, n uint64) (milestone, error) {
-	root := Isqrt(n)
-	low, high := make([]uint64, root+1), make([]uint64, root+1)
-	for i := uint64(1); i <= root; i++ {
-		low[i], high[i] = i-1, n/i-1
-	}
-	for before, small := range UpToRoot(n) {
-		if ctx.Err() != nil {
-			return milestone{}, context.Cause(ctx)
-		}
-		p, smaller := uint64(small), uint64(before)
-		last, rest := min(root, n/p/p), n/p
-		for i := uint64(1); i <= last; i++ {
-			if i*p <= root {
-				high[i] -= high[i*p] - smaller
-			} else {
-				high[i] -= low[rest/i] - smaller
-			}
-		}
-		for quotient := root / p; quotient >= p; quotient-- {
-			for v := quotient * p; v <= min(root, quotient*p+p-1); v++ {
-				low[v] -= low[quotient] - smaller
-			}
-		}
-	}
-	return milestone{n, high[1]}, nil
+	return pi, err
 }
 
 // Nth returns the prime of that index, where 2 is the first, or 0 if it is above most.

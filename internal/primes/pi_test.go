@@ -35,7 +35,7 @@ func TestBetweenAgainstPrimalityTest(t *testing.T) {
 // The figures are from OEIS A006880 and A007053.
 func TestPiOfPowers(t *testing.T) {
 	for n, want := range map[uint64]uint64{
-		0: 0, 1: 0, 2: 1, 10: 4, 1 << 16: 6542, 1e7: 664579, 1 << 24: 1077871, 1e8: 5761455, 1e9: 50847534, 1 << 32: 203280221, 1e10: 455052511,
+		0: 0, 1: 0, 2: 1, 10: 4, 1 << 16: 6542, 1e7: 664579, 1 << 24: 1077871, 1e8: 5761455, 1e9: 50847534, 1 << 32: 203280221, 1e10: 455052511, 1e11: 4118054813,
 	} {
 		if got, err := Pi(t.Context(), n); err != nil || got != want {
 			t.Errorf("pi(%d) = %d, %v; want %d", n, got, err, want)
@@ -46,18 +46,18 @@ func TestPiOfPowers(t *testing.T) {
 	}
 }
 
-// Far jumps, near ones and many of both take the sums, the sieve, the test and the grid in turn.
+// Far jumps, near ones and tiny ones take Meissel's formula, the sieve and the test in turn.
 func TestAllWaysToCountAgree(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
+	all := slices.Collect(Between(0, 3e7))
 	var counter Counter
-	n := uint64(longListBound)
-	for i := range 600 {
-		if n += random.Uint64N(400) - 200; i%3 == 0 {
-			n = longListBound - 1e6 + random.Uint64N(2e7)
-		}
-		want, _ := countBySums(t.Context(), n)
-		if got, err := counter.Pi(t.Context(), n); err != nil || got != want.pi {
-			t.Fatalf("pi(%d) = %d, %v; want %d", n, got, err, want.pi)
+	var n uint64
+	for i := range 900 {
+		// The cube of a prime is where one more prime is struck out.
+		n = [...]uint64{longListBound - 1e6 + random.Uint64N(1e7), n + random.Uint64N(1000) - 500, n + random.Uint64N(100), 263*263*263 - 450 + uint64(i)}[i%4]
+		want, _ := slices.BinarySearch(all, n+1)
+		if got, err := counter.Pi(t.Context(), n); err != nil || got != uint64(want) {
+			t.Fatalf("pi(%d) = %d, %v; want %d", n, got, err, want)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package primes
 
 import (
 	"context"
+	"errors"
+	"sync"
 
 	"github.com/nimber/nimber/internal/limit"
 )
@@ -27,7 +29,7 @@ const maxRoughSteps = 1 << 28
 // A RoughCounter counts the numbers that have no prime factor below Least, the prime of the given Index.
 type RoughCounter struct {
 	Least, Index uint64
-	steps        uint64
+	spent        uint64
 }
 
 // Count returns how many of 1..n there are.
@@ -39,39 +41,70 @@ func (r *RoughCounter) Count(ctx context.Context, n uint64) (uint64, error) {
 		pi, err := Pi(ctx, n)
 		return pi - r.Index + 2, err
 	}
-	if r.Least >= longListBound {
-		return 0, r.refusal()
+	if r.Least < longListBound {
+		s := striker{list: listHolding(min(n, longListBound-1)), steps: maxRoughSteps - r.spent}
+		count, err := s.remaining(ctx, n, r.Index-1)
+		if r.spent = maxRoughSteps - s.steps; !errors.Is(err, errNoSteps) {
+			return count, err
+		}
 	}
-	return r.legendre(ctx, n, listHolding(max(r.Least, min(n, longListBound-1))), r.Index-1)
+	return 0, limit.Errorf("counting the numbers with no prime factor below %d takes more than %d steps; use a smaller heap", r.Least, maxRoughSteps)
 }
 
-func (r *RoughCounter) refusal() error {
-	return limit.Errorf("counting the numbers with no prime factor below %d takes more than %d steps; use a smaller heap", r.Least, maxRoughSteps)
+// A striker counts what a sieve would leave, without sieving.
+type striker struct {
+	list *primeList
+	// steps is how many more terms it may add up.
+	steps uint64
 }
 
-// legendre counts the numbers of 1..n that none of the first primes divides, by the least one that divides the others.
-func (r *RoughCounter) legendre(ctx context.Context, n uint64, list *primeList, first uint64) (uint64, error) {
-	if next := uint64(list.primes[first]); n < next {
-		return min(n, 1), nil
-	} else if n < next*next && n < longListBound {
-		return list.pi(n) - first + 1, nil
+var errNoSteps = errors.New("out of steps")
+
+// What the first turnPrimes primes leave repeats every turnLength numbers.
+const (
+	turnPrimes = 6
+	turnLength = 2 * 3 * 5 * 7 * 11 * 13
+)
+
+// leftInTurn counts, for each n below turnLength, what they leave of 1..n.
+var leftInTurn = sync.OnceValue(func() *[turnLength]uint16 {
+	var left [turnLength]uint16
+	for n := 1; n < turnLength; n++ {
+		if left[n] = left[n-1]; GCD(uint64(n), turnLength) == 1 {
+			left[n]++
+		}
 	}
-	if first < 2 {
-		return n - first*(n/2), nil
+	return &left
+})
+
+// remaining counts the numbers of 1..n that none of the first primes divides.
+// It is Legendre's recursion: the others are taken away by their least prime factor.
+func (s *striker) remaining(ctx context.Context, n, first uint64) (uint64, error) {
+	count, done := n, uint64(0)
+	turn := leftInTurn()
+	if first >= turnPrimes {
+		count, done = n/turnLength*uint64(turn[turnLength-1])+uint64(turn[n%turnLength]), turnPrimes
 	}
-	if r.steps += first; r.steps > maxRoughSteps {
-		return 0, r.refusal()
+	if first-done > s.steps {
+		return 0, errNoSteps
 	}
-	if ctx.Err() != nil {
+	if s.steps -= first - done; n >= longListBound && ctx.Err() != nil {
 		return 0, context.Cause(ctx)
 	}
-	count := n
-	for i, p := range list.primes[:first] {
-		multiples, err := r.legendre(ctx, n/uint64(p), list, uint64(i))
-		if err != nil {
-			return 0, err
+	for i := done; i < first; i++ {
+		p := uint64(s.list.primes[i])
+		switch rest := n / p; {
+		case rest < p:
+			count -= min(rest, 1)
+		case rest < p*p && rest < longListBound:
+			count -= s.list.pi(rest) - i + 1
+		default:
+			multiples, err := s.remaining(ctx, rest, i)
+			if err != nil {
+				return 0, err
+			}
+			count -= multiples
 		}
-		count -= multiples
 	}
 	return count, nil
 }

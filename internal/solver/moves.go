@@ -67,6 +67,12 @@ func (n normalPlay) winningMoves(ctx context.Context, position engine.Position) 
 }
 
 func (n normalPlay) countWinningMoves(ctx context.Context, position engine.Position) (*big.Int, error) {
+	// Such a run's value alone could take long, only for the count to be refused.
+	for _, item := range position {
+		if item.Copies > 0 && item.To-item.From >= maxVisitedHeaps && walksRuns(n.Evaluator(item.Game)) {
+			return nil, countRefusal(item, maxVisitedHeaps)
+		}
+	}
 	xor, err := n.Value(ctx, position)
 	if err != nil || xor == 0 {
 		return new(big.Int), err

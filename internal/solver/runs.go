@@ -61,8 +61,7 @@ func (c moveCounter) sum(ctx context.Context, run engine.Item, most uint64) (*bi
 		// One less than the heaps to visit, which may be all 2^64.
 		visits := min(to-stretch.From, samples(stretch, to)-1)
 		if visits >= budget {
-			return nil, limit.Errorf("no formula or short enough period counts the moves on the run %d..%d of %s, and at most %d such heaps are counted one by one; use a shorter run",
-				run.From, run.To, run.Game, most)
+			return nil, countRefusal(run, most)
 		}
 		if legs = append(legs, leg{stretch, to}); stretch.From == run.From {
 			break
@@ -81,6 +80,19 @@ func (c moveCounter) sum(ctx context.Context, run engine.Item, most uint64) (*bi
 		}
 	}
 	return total, nil
+}
+
+func countRefusal(run engine.Item, most uint64) error {
+	return limit.Errorf("no formula or short enough period counts the moves on the run %d..%d of %s, and at most %d such heaps are counted one by one; use a shorter run",
+				run.From, run.To, run.Game, most)
+}
+
+// walksRuns reports whether nothing could sum up a run of the game but a visit to each heap.
+func walksRuns(e *engine.Evaluator) bool {
+	_, census := engine.Fast[engine.CensusTaker](e)
+	_, known := engine.Fast[engine.PeriodKnower](e)
+	_, provable := engine.Fast[engine.Prover](e)
+	return !census && !known && !provable
 }
 
 // addClass adds the counts of a leg's heaps first, first+Stride and so on, by Newton's forward

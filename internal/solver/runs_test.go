@@ -131,4 +131,7 @@ func TestCountsOnHugeRuns(t *testing.T) {
 			t.Errorf("%s: %v; want a refusal", name, err)
 		}
 	}
+	if _, err := s.CountWinningMoves(t.Context(), engine.Position{runOf(t, "towers", 1, 1e12)}); !errors.Is(err, limit.ErrOutOfReach) {
+		t.Errorf("towers: %v; want a refusal", err)
+	}
 }

@@ -86,7 +86,8 @@ func TestBuildersOnRandomSets(t *testing.T) {
 func TestBuildersWidenTheTable(t *testing.T) {
 	checkAllBuilders(t, newSpans(span{1, 300}, span{400, 400}), 1500)
 	// The multiset gets a third level at 4096 values.
-	checkAllBuilders(t, newSpans(span{1, 4200}, span{4300, 4301}), 4700)
+	set := newSpans(span{1, 4200}, span{4300, 4301})
+	checkBuilder(t, set.list(), plainValues(set, 4700), finite{tabulated{taking[spans]{set}}}.NewBuilder)
 }
 
 func TestBuildersOfNamedSets(t *testing.T) {

@@ -150,7 +150,7 @@ func (g interval) Census(ctx context.Context, from, to uint64, add func(engine.S
 	}
 	for _, f := range flights {
 		if min(g.steps(f), g.climbs(f)) > maxSeries {
-			return limit.Errorf("the heaps %d..%d of %s hold more than %d values, each more than %[4]d times, which is too many to sum up; use a shorter range",
+			return limit.Errorf("the heaps %d..%d of %s hold more than %d values, each as many times or more, which is too many to sum up; use a shorter range",
 				from, to, g, maxSeries)
 		}
 	}

@@ -22,7 +22,7 @@ func (g finite) String() string { return "subtract:" + g.amounts.list() }
 // ProofLength is the repeated window: a value depends only on as many values before it as the largest amount.
 func (g finite) ProofLength(pattern period.Pattern) (uint64, string, bool) {
 	length, ok := sum(pattern.Preperiod, pattern.Period, g.amounts.largest())
-	return length, "repeated window", ok && pattern.Saltus == 0
+	return length, "the repeated-window test", ok && pattern.Saltus == 0
 }
 
 // AimStretch starts where every amount can be taken and leaves a heap past the preperiod.
@@ -44,7 +44,7 @@ func (g allBut) String() string { return "allbut:" + g.barred.list() }
 // value depends only on the 2W+1 before it, and rises by as much as they all do.
 func (g allBut) ProofLength(pattern period.Pattern) (uint64, string, bool) {
 	length, ok := sum(pattern.Preperiod, pattern.Period, g.barred.largest(), g.barred.largest(), 1)
-	return length, "arithmetic-period test for all-but sets", ok && pattern.Saltus > 0
+	return length, "the arithmetic-period test for all-but sets", ok && pattern.Saltus > 0
 }
 
 // MaxRise holds because a heap is worth more than all those below the W nearest ones.
