@@ -76,7 +76,10 @@ func TestTakeCoprimeCountsWhatItLists(t *testing.T) {
 	for _, heap := range []uint64{7 * 101 * 103 * 13, 2 * 31 * 31 * 499, 1000003} {
 		for _, value := range []uint64{3, 5, 11, 12, 26, 40, 170, 7000} {
 			var listed int64
-			for range e.OptionsTo(t.Context(), heap, value) {
+			for _, err := range e.OptionsTo(t.Context(), heap, value) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				listed++
 			}
 			if count, err := e.CountOptionsTo(t.Context(), heap, value); err != nil || count.Int64() != listed {

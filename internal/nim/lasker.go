@@ -39,8 +39,8 @@ func halves(buffer engine.Option, a, b uint64) engine.Option {
 // Options yields the moves of nim, then the splits.
 func (Lasker) Options(ctx context.Context, heap uint64) iter.Seq2[engine.Option, error] {
 	return func(yield func(engine.Option, error) bool) {
-		for option := range (Nim{}).Options(ctx, heap) {
-			if !yield(option, nil) {
+		for option, err := range (Nim{}).Options(ctx, heap) {
+			if !yield(option, err) {
 				return
 			}
 		}

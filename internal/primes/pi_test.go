@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/nimber/nimber/internal/limit"
@@ -94,5 +95,17 @@ func TestRoughCounterAgainstLeastFactors(t *testing.T) {
 				t.Fatalf("%d numbers up to %d have no factor below %d, %v; want %d", got, n, p, err, want)
 			}
 		}
+	}
+}
+
+func BenchmarkPi(b *testing.B) {
+	for _, n := range []uint64{1e9, 1 << 32, MaxPi} {
+		b.Run(strconv.FormatUint(n, 10), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := meissel(b.Context(), n); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

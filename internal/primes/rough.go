@@ -3,6 +3,8 @@ package primes
 import (
 	"context"
 	"errors"
+	"math"
+	"math/bits"
 	"sync"
 
 	"github.com/nimber/nimber/internal/limit"
@@ -77,11 +79,39 @@ var leftInTurn = sync.OnceValue(func() *[turnLength]uint16 {
 	return &left
 })
 
+// Most terms of the recursion are small, and are looked up: those below stageBound after fewer than stageCount primes.
+const (
+	stageBound = 1 << 19
+	stageCount = 128
+)
+
+// A stageWord has a bit for each of 32 odd numbers that is left, and counts those left before them.
+type stageWord struct{ left, before uint32 }
+
+// sieveStages holds, for each i > 0, what the first i primes leave.
+var sieveStages = sync.OnceValue(func() *[stageCount][stageBound / 64]stageWord {
+	var stages [stageCount][stageBound / 64]stageWord
+	for i := range stages[1] {
+		stages[1][i] = stageWord{math.MaxUint32, uint32(32 * i)}
+	}
+	for struck := 2; struck < stageCount; struck++ {
+		stage, p := &stages[struck], shortPrimeList().primes[struck-1]
+		*stage = stages[struck-1]
+		for odd := p / 2; odd < stageBound/2; odd += p {
+			stage[odd/32].left &^= 1 << (odd % 32)
+		}
+		for i := 1; i < len(stage); i++ {
+			stage[i].before = stage[i-1].before + uint32(bits.OnesCount32(stage[i-1].left))
+		}
+	}
+	return &stages
+})
+
 // remaining counts the numbers of 1..n that none of the first primes divides.
 // It is Legendre's recursion: the others are taken away by their least prime factor.
 func (s *striker) remaining(ctx context.Context, n, first uint64) (uint64, error) {
 	count, done := n, uint64(0)
-	turn := leftInTurn()
+	turn, stages := leftInTurn(), sieveStages()
 	if first >= turnPrimes {
 		count, done = n/turnLength*uint64(turn[turnLength-1])+uint64(turn[n%turnLength]), turnPrimes
 	}
@@ -98,6 +128,9 @@ func (s *striker) remaining(ctx context.Context, n, first uint64) (uint64, error
 			count -= min(rest, 1)
 		case rest < p*p && rest < longListBound:
 			count -= s.list.pi(rest) - i + 1
+		case rest < stageBound && 0 < i && i < stageCount:
+			word := stages[i][(rest-1)/64]
+			count -= uint64(word.before) + uint64(bits.OnesCount32(word.left<<(31-(rest-1)/2%32)))
 		default:
 			multiples, err := s.remaining(ctx, rest, i)
 			if err != nil {

@@ -84,7 +84,7 @@ func (c moveCounter) sum(ctx context.Context, run engine.Item, most uint64) (*bi
 
 func countRefusal(run engine.Item, most uint64) error {
 	return limit.Errorf("no formula or short enough period counts the moves on the run %d..%d of %s, and at most %d such heaps are counted one by one; use a shorter run",
-				run.From, run.To, run.Game, most)
+		run.From, run.To, run.Game, most)
 }
 
 // walksRuns reports whether nothing could sum up a run of the game but a visit to each heap.

@@ -2,6 +2,7 @@ package subtract
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/nimber/nimber/internal/primes"
 	"github.com/nimber/nimber/internal/table"
@@ -85,10 +86,8 @@ func (w *witnesses) reaches(heap uint64, value int) bool {
 	primeAbove := func(member uint64) bool { return w.primes[(heap-member)/64]>>((heap-member)%64)&1 != 0 }
 	for _, spoke := range spokes {
 		members := w.byValue[value].byClass[(heap+wheel-spoke)%wheel]
-		for _, member := range members {
-			if primeAbove(member) {
-				return true
-			}
+		if slices.ContainsFunc(members, primeAbove) {
+			return true
 		}
 		if len(members) < w.kept {
 			continue
