@@ -43,6 +43,9 @@ func (f Finding) settles(to uint64) bool {
 	return f.Status == Proved || f.ComputedTo != nil && *f.ComputedTo >= to
 }
 
+// maskedValues bounds the values whose best mask is sought, which takes memory in proportion to the largest.
+const maskedValues = 1 << 18
+
 // A result is a finding as its file holds it.
 type result struct {
 	Version int `json:"version"`
@@ -88,11 +91,12 @@ func (r *result) describe(ctx context.Context, e *engine.Evaluator, report engin
 		data, largest = slices.Grow(data[:0], 2*len(block.Values)), max(largest, slices.Max(block.Values))
 	}
 	r.Digest = hex.EncodeToString(digest.Sum(nil))
-	if report.Saltus == 0 {
-		r.Max = &largest
+	if report.Saltus > 0 {
+		return nil
 	}
+	r.Max = &largest
 	// A checkpoint may have held more heaps than this search looked at.
-	if t := e.Table(); t.Len() > report.ComputedTo {
+	if t := e.Table(); t.Len() > report.ComputedTo && largest < maskedValues {
 		t.SetLen(report.ComputedTo + 1)
 		r.Rare = new(octal.RareHeaps(t))
 	}
