@@ -83,7 +83,7 @@ var (
 )
 
 func newFigure(p Plot, title string) (*figure, error) {
-	fonts, err := newFonts()
+	fonts, err := newFonts(p.Format)
 	if p.Width == 0 {
 		p.Width = MaxWidth
 	}

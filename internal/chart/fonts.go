@@ -19,10 +19,17 @@ type style struct {
 }
 
 // fonts draw a PNG's text, and measure the text of both formats.
-type fonts struct{ faces map[style]font.Face }
+type fonts struct {
+	faces map[style]font.Face
+	// stretch leaves room for the font of whatever shows an SVG, which may be wider.
+	stretch float64
+}
 
-func newFonts() (*fonts, error) {
-	f := &fonts{faces: map[style]font.Face{}}
+func newFonts(format Format) (*fonts, error) {
+	f := &fonts{faces: map[style]font.Face{}, stretch: 1}
+	if format == SVG {
+		f.stretch = 1.14
+	}
 	for _, s := range []style{titleStyle, noteStyle, tickStyle} {
 		file := goregular.TTF
 		if s.bold {
@@ -40,7 +47,7 @@ func newFonts() (*fonts, error) {
 }
 
 func (f *fonts) measure(text string, s style) float64 {
-	return float64(font.MeasureString(f.faces[s], text).Ceil()) / pixels
+	return float64(font.MeasureString(f.faces[s], text).Ceil()) / pixels * f.stretch
 }
 
 // shorten cuts a text that is wider than room.

@@ -66,7 +66,7 @@ func drawGrid(ctx context.Context, e *engine.Evaluator, f *figure) error {
 		captions = append(captions, "A cell shows the rarest value of up to "+comma(g.perColumn*g.perRow)+" heaps")
 	}
 	if f.marksPreperiod(pattern) {
-		legend = append(legend, swatch(f.ink, "the line ends the preperiod"))
+		legend = append(legend, swatch(f.ink, "line: end of the preperiod"))
 	}
 	g.frame.y = f.head(captions, legend)
 	g.x, g.y = scale{0, g.lastColumn(), g.frame.x, g.frame.w}, scale{0, lastRow - firstRow, g.frame.y, g.frame.h}
@@ -134,11 +134,11 @@ func (g *grid) drawCells(colours *colouring) {
 
 // drawBoundary draws the step between the heaps before the given one and the rest.
 func (g *grid) drawBoundary(heap uint64) {
-	const thickness = 3
 	a := g.areaOf(g.cellOf(heap))
-	g.add(box{area{a.x, a.y - thickness/2.0, g.frame.right() - a.x, thickness}, g.ink})
+	thickness := min(max(a.h/4, 1), 3)
+	g.add(box{area{a.x, a.y - thickness/2, g.frame.right() - a.x, thickness}, g.ink})
 	if a.x > g.frame.x {
-		g.add(box{area{a.x - thickness/2.0, a.y - thickness/2.0, thickness, a.h + thickness}, g.ink})
-		g.add(box{area{g.frame.x, a.bottom() - thickness/2.0, a.x - g.frame.x, thickness}, g.ink})
+		g.add(box{area{a.x - thickness/2, a.y - thickness/2, thickness, a.h + thickness}, g.ink})
+		g.add(box{area{g.frame.x, a.bottom() - thickness/2, a.x - g.frame.x, thickness}, g.ink})
 	}
 }

@@ -67,12 +67,13 @@ func drawScatter(ctx context.Context, e *engine.Evaluator, f *figure) error {
 	up := axis{valueName, s.y.ticks(26, func(n uint64) string { return comma(n - valueBase) })}
 
 	if f.marksPreperiod(pattern) {
-		x := s.x.edge(pattern.Preperiod)
-		f.add(box{area{frame.x, frame.y, x - frame.x, frame.h}, f.shade})
-		f.add(box{area{x - 0.75, frame.y, 1.5, frame.h}, f.preperiod})
+		f.add(box{area{frame.x, frame.y, s.x.edge(pattern.Preperiod) - frame.x, frame.h}, f.shade})
 	}
 	for _, t := range up.ticks {
 		f.add(box{area{frame.x, t.at - 0.5, frame.w, 1}, f.rule})
+	}
+	if f.marksPreperiod(pattern) {
+		f.add(box{area{s.x.edge(pattern.Preperiod) - 0.75, frame.y, 1.5, frame.h}, f.preperiod})
 	}
 	f.add(box{area{frame.x, frame.bottom() - 1, frame.w, 1}, f.muted})
 	if binned {
@@ -139,7 +140,7 @@ func (s scatter) drawBins(b *bins) {
 		for _, column := range filled {
 			shade := level(b.count(column, row))
 			if heaps <= s.heaps()/rareShare && len(filled) <= rareColumns {
-				dots = append(dots, dot{columnAt(column), y, min(max(half, 1.8), 3.5), colours[max(shade, densityLevels/4)]})
+				dots = append(dots, dot{columnAt(column), y, min(max(half, 2.2), 3.5), colours[shade]})
 				continue
 			}
 			for line := pixel(y - half - place.y); line < pixel(y+half-place.y); line++ {

@@ -26,7 +26,7 @@ func newTheme(dark bool) theme {
 	return theme{
 		paper: rgb(0xffffff), ink: rgb(0x1b2130), muted: rgb(0x5d6678), rule: rgb(0xe4e7ed),
 		point: rgb(0x2f5fd0), losing: rgb(0xe0481f), preperiod: rgb(0xa06c00), shade: rgb(0xfdf5e0),
-		density: gradient{0x74b3ea, 0x2f5fd0, 0x111c52},
+		density: gradient{0x62a8e8, 0x2f5fd0, 0x111c52},
 	}
 }
 

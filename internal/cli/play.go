@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"math/rand/v2"
 
 	"github.com/spf13/cobra"
@@ -34,8 +33,8 @@ also 'hint', 'undo' and 'quit'.`,
   nimber play -g nim --misere --two-players 1 3 5 7`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if second && twoPlayers {
-				return errors.New("--second is for a game against the engine; leave it out, or --two-players")
+			if err := atMostOneFlag(cmd, "second", "two-players"); err != nil {
+				return err
 			}
 			q, err := flags.start(a, cmd)
 			if err != nil {

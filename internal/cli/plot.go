@@ -3,11 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/nimber/nimber/internal/atomicfile"
 	"github.com/nimber/nimber/internal/chart"
 )
 
@@ -40,11 +43,19 @@ period that divides P shows as stripes.`,
 			if plot.Format, err = plotFormat(output); err != nil {
 				return err
 			}
+			save, err := plotSaver(output)
+			if err != nil {
+				return fmt.Errorf("cannot write %s: %w", output, err)
+			}
 			q, err := flags.start(a, cmd)
 			if err != nil {
 				return err
 			}
-			return replaceFile(output, func() ([]byte, error) { return plot.Draw(q.ctx, q.solver.Evaluator(q.game)) })
+			picture, err := plot.Draw(q.ctx, q.solver.Evaluator(q.game))
+			if err != nil {
+				return err
+			}
+			return save(picture)
 		},
 	}
 	flags.add(cmd)
@@ -67,4 +78,29 @@ func plotFormat(path string) (chart.Format, error) {
 		return 0, errors.New("plot needs a file to write: add -o FILE, such as -o values.svg")
 	}
 	return 0, fmt.Errorf("cannot tell the format of %q: its name must end in .svg or .png", path)
+}
+
+// plotSaver refuses a hopeless path before the work starts. What it returns
+// replaces the file in one step, so that a failure leaves the old one as it was.
+func plotSaver(path string) (func(picture []byte) error, error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		_, err = os.Stat(filepath.Dir(path))
+	case err != nil:
+	case !old.Mode().IsRegular():
+		err = errors.New("it is not a regular file")
+	case old.Mode()&0o222 == 0:
+		err = errors.New("it is read-only")
+	}
+	return func(picture []byte) error {
+		err := atomicfile.Replace(path, picture, true)
+		if err == nil && old != nil {
+			_ = os.Chmod(path, old.Mode().Perm()) // some file systems have no permissions
+		}
+		return err
+	}, err
 }

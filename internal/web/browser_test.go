@@ -229,6 +229,10 @@ func testErrors(p page) {
 	p.enter("position", "3 "+markup)
 	p.says("#position-error", "<b>")
 	p.until(`document.querySelector("#position").ariaInvalid === "true" && !document.querySelector("#position-error b")`)
+	// Several lines may be a judge's file, and are not run together.
+	p.open("?position=2%0A3+4")
+	p.says("#position-error", "layout")
+	p.until(`document.querySelector("#position").value === "2\n3 4"`)
 	p.enter("game", markup)
 	p.says("#game-error", markup)
 	p.screenshot("error")

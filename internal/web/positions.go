@@ -39,7 +39,7 @@ func (r positionRequest) open(config engine.Config) (*board, error) {
 	}
 	b := &board{Referee: play.Referee{Solver: solver.New(solver.Config{Config: config, Misere: r.Misere}), Game: game}}
 	note := func(message string) { b.notes = append(b.notes, message) }
-	written, err := input.ReadOne(r.Position, input.Options{Game: game, ParseGame: parseGame, Note: note})
+	written, err := input.ReadOne(r.Position, input.Options{Game: game, ParseGame: parseGame, Note: note, Memory: config.Memory})
 	if b.position = play.Tidy(written); err == nil && len(b.position) > maxItems {
 		err = limit.Errorf("the page shows at most %d different heaps; 'nimber explain' takes any number", maxItems)
 	}

@@ -44,7 +44,8 @@ export function drawBoard({ items, game }, pick) {
     return tower;
   });
   board.style.setProperty("--tallest", Math.max(4, ...items.map(storeys)));
-  board.classList.toggle("crowded", towers.length > 7);
+  // A long number takes the room of several towers.
+  board.style.setProperty("--towers", Math.max(1, towers.length + 2 * towers.filter((tower) => tower.textContent.length > 6).length));
   board.replaceChildren(...(towers.length ? towers : [element("p", { className: "help" }, "No heaps are left.")]));
 }
 

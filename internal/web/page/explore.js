@@ -42,7 +42,7 @@ function findPeriod() {
   searching.run(async (server) => {
     const found = await server.json("period", { game: state.game });
     const reach = `heap ${grouped(found.computed_to)}`;
-    if (found.status === "none") return showPeriod("no period", `None shows up to ${reach}.`);
+    if (found.status === "none") return showPeriod("none", `No period shows up to ${reach}.`);
     const saltus = found.saltus === "0" ? "" : `, rising by ${grouped(found.saltus)} each time`;
     const grounds = found.status === "proved" ? ` (${found.theorem})` : `. It holds up to ${reach}, but is not proved`;
     showPeriod(found.status, `Period ${grouped(found.period)} from heap ${grouped(found.preperiod)}${saltus}${grounds}.`);

@@ -49,13 +49,11 @@ byId("conceal").onclick = () => {
   showAnalysis();
 };
 
-// A one-line field would run pasted lines together, and so two heights into one.
-byId("position").onpaste = (event) => {
-  const text = event.clipboardData.getData("text");
-  if (!/[\r\n]/.test(text)) return;
+// The position is a text area, so that pasted lines reach the reader as they are.
+byId("position").onkeydown = (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
-  const field = event.target;
-  field.setRangeText(text.trim().replace(/\s*[\r\n]+\s*/g, " "), field.selectionStart, field.selectionEnd, "end");
+  submit();
 };
 
 byId("game").value = state.game;

@@ -114,7 +114,7 @@ function pick(index, tower) {
 byId("typed").onsubmit = (event) => {
   event.preventDefault();
   const typed = byId("move").value;
-  const move = /to|->|→/i.test(typed.split("@")[0]) || / to /i.test(typed) ? typed : `${shown.items[picked].to} to ${typed}`;
+  const move = /\s(in)?to\s|->|→/i.test(typed) ? typed : `${shown.items[picked].to} to ${typed}`;
   clearErrors("move");
   choosing.run(async (server) => play(await server.json("move", { ...question(), index: picked, move })));
 };

@@ -1,0 +1,184 @@
+package chart
+
+import (
+	"bytes"
+	"context"
+	"encoding/xml"
+	"errors"
+	"image/png"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/nimber/nimber/internal/catalog"
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
+)
+
+// formula is a game of which only the values matter.
+type formula struct {
+	name  string
+	value func(heap uint64) uint64
+}
+
+func (f *formula) String() string { return f.name }
+
+func (*formula) Options(context.Context, uint64) iter.Seq2[engine.Option, error] {
+	return engine.Failure[engine.Option](errors.ErrUnsupported)
+}
+
+func (f *formula) Values(_ context.Context, heaps, out []uint64) error {
+	for i, heap := range heaps {
+		out[i] = f.value(heap)
+	}
+	return nil
+}
+
+func named(t *testing.T, name string) engine.Game {
+	game, err := catalog.Parse(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game
+}
+
+func drawn(t *testing.T, game engine.Game, p Plot) []byte {
+	t.Helper()
+	picture, err := p.Draw(t.Context(), engine.NewEvaluator(game, engine.Config{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return picture
+}
+
+type parsedSVG struct {
+	Title   string   `xml:"title"`
+	Texts   []string `xml:"text"`
+	Circles []struct {
+		Fill string `xml:"fill,attr"`
+	} `xml:"circle"`
+}
+
+func parsed(t *testing.T, game engine.Game, p Plot) (svg parsedSVG) {
+	t.Helper()
+	picture := drawn(t, game, p)
+	if err := xml.Unmarshal(picture, &svg); err != nil || bytes.Contains(picture, []byte(`="NaN`)) || bytes.Contains(picture, []byte(`Inf"`)) {
+		t.Fatalf("%s, %+v: a malformed SVG: %v", game, p, err)
+	}
+	return svg
+}
+
+func TestLabels(t *testing.T) {
+	const last = math.MaxUint64
+	for _, test := range []struct {
+		game         string
+		plot         Plot
+		want, absent string
+	}{
+		{"towers", Plot{}, "|heap|value", "Proved"},
+		{"towers", Plot{Period: last}, "|heap modulo 18,446,744,073,709,551,615|", "Proved"},
+		{"kayles", Plot{To: 100}, "|preperiod 71|", "bin"},
+		{"kayles", Plot{To: 50}, "Proved: period 12 from heap 71", "preperiod"},
+		{"kayles", Plot{From: 1e18, To: 1e18 + 9000}, "|heap − 1,000,000,000,000,000,000|", "preperiod"},
+		{"kayles", Plot{From: 70, To: 83, Period: 12}, "end of the preperiod|6|7|4|1|2|8|1|4|7|2|1|8|2|7|", "rarest"},
+		{"0.F6", Plot{To: 150}, "|losing heap (value 0)|", "Proved"},
+		{"nim", Plot{From: last - 5, To: last}, "|0|1|2|3|4|5|heap − 18,446,744,073,709,551,610|value − 18,446,744,073,709,551,610", "bin"},
+		{"nim", Plot{From: last - 9000, To: last, Period: 8, Width: 1}, "Coloured modulo 8", "preperiod"},
+	} {
+		svg := parsed(t, named(t, test.game), test.plot)
+		if text := strings.Join(svg.Texts, "|"); svg.Texts[0] != test.game || !strings.Contains(text, test.want) || strings.Contains(text, test.absent) {
+			t.Errorf("%s, %+v: the texts are %s", test.game, test.plot, text)
+		}
+	}
+}
+
+func TestLosingHeapsAreMarked(t *testing.T) {
+	for i, circle := range parsed(t, named(t, "subtract:1,2"), Plot{To: 29}).Circles {
+		// Of the 30 heaps every third loses, and those are drawn last.
+		if losing := circle.Fill == hex(newTheme(false).losing); losing != (i >= 20) || i >= 30 {
+			t.Errorf("dot %d is %s", i, circle.Fill)
+		}
+	}
+}
+
+func TestOneRareValueInAMillionShows(t *testing.T) {
+	game := &formula{"needle", func(heap uint64) uint64 {
+		if heap == 654_321 {
+			return 2
+		}
+		return 1 + heap%2*2
+	}}
+	if dots := len(parsed(t, game, Plot{To: 1e6}).Circles); dots != 1 {
+		t.Errorf("%d dots, want the one rare value", dots)
+	}
+	picture, err := png.Decode(bytes.NewReader(drawn(t, game, Plot{To: 1e6, Period: 10, Format: PNG, Width: MinWidth})))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Heap 654,321 is in the second of ten columns, which is otherwise a stripe of value 3.
+	rare := 0
+	for y := picture.Bounds().Dy() / 2; y < picture.Bounds().Dy(); y++ {
+		if picture.At(picture.Bounds().Dx()*39/100, y) == rgb(categories[1]) {
+			rare++
+		}
+	}
+	if rare != smallestCell*pixels {
+		t.Errorf("the rare value is %d pixels high in the grid", rare)
+	}
+}
+
+func TestNoiseStaysUnder2MB(t *testing.T) {
+	noise := &formula{"noise", func(heap uint64) uint64 { return 1 + rand.NewPCG(heap, heap*0x9e3779b97f4a7c15).Uint64()%250 }}
+	for _, p := range []Plot{{To: 3e5}, {To: 450*360 - 1, Period: 450}} {
+		for _, p.Format = range []Format{SVG, PNG} {
+			if size := len(drawn(t, noise, p)); size >= 2e6 {
+				t.Errorf("%+v: %d bytes", p, size)
+			}
+		}
+	}
+}
+
+func TestTitleStaysText(t *testing.T) {
+	const name = `<b a="1">&amp;</b> ]]> %d ü.star`
+	if svg := parsed(t, &formula{name + "\x00\xff", func(uint64) uint64 { return 0 }}, Plot{To: 3}); svg.Title != name+" \ufffd" || svg.Texts[0] != svg.Title {
+		t.Errorf("the title is %q, drawn as %q", svg.Title, svg.Texts[0])
+	}
+	if svg := parsed(t, &formula{strings.Repeat("é", 500), func(uint64) uint64 { return 0 }}, Plot{To: 3}); !strings.HasSuffix(svg.Texts[0], "é…") {
+		t.Errorf("a long title is drawn as %q", svg.Texts[0])
+	}
+}
+
+func TestTooManyHeaps(t *testing.T) {
+	if _, err := (Plot{To: math.MaxUint64}).Draw(t.Context(), engine.NewEvaluator(named(t, "nim"), engine.Config{})); !errors.Is(err, limit.ErrOutOfReach) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBinsAgainstPlainCounting(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		values, spread := make([]uint64, 1+random.IntN(200)), random.UintN(64)
+		base := []uint64{0, random.Uint64(), math.MaxUint64}[random.IntN(3)]
+		b := newBins(5, 4+uint64(len(values)), 7)
+		for i := range values {
+			values[i] = base ^ random.Uint64N(1<<random.UintN(spread+1))
+			b.add(values[i])
+		}
+		for column, heaps := range slices.Collect(slices.Chunk(values, int(b.perColumn))) {
+			left := len(heaps)
+			for row := range b.rows() {
+				low, high := b.values(row)
+				want := len(slices.DeleteFunc(slices.Clone(heaps), func(v uint64) bool { return v == 0 || v < low || v > high }))
+				if left -= want; int(b.count(column, row)) != want {
+					t.Fatalf("%v: bin %d, %d holds %d, want %d", values, column, row, b.count(column, row), want)
+				}
+			}
+			if losing := slices.Contains(heaps, 0); b.losing[column] != losing || (left > 0) != losing {
+				t.Fatalf("%v: column %d is losing: %t, with %d heaps in no row", values, column, b.losing[column], left)
+			}
+		}
+	}
+}
