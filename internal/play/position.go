@@ -109,16 +109,16 @@ func keep(move engine.Move) engine.Move {
 	return move
 }
 
-// Random returns three small heaps with some play in them. If it can, it picks
+// Random returns three or four small heaps with some play in them. If it can, it picks
 // a position that the first player wins, or the second if firstWins is false.
 func Random(ctx context.Context, s *solver.Solver, game engine.Game, firstWins bool, random *rand.Rand) (engine.Position, error) {
-	const heaps, tries, fewestMoves = 3, 64, 3
+	const tries, fewestMoves = 256, 3
 	// Some games have no move on small heaps.
 	for top := uint64(12); top < 1<<62; top *= 4 {
 		var playable engine.Position
 		for range tries {
 			var position engine.Position
-			for range heaps {
+			for range 3 + random.IntN(2) {
 				position = append(position, engine.Heap(game, 2+random.Uint64N(top-1)))
 			}
 			moves, _, err := SomeMoves(ctx, s, position, fewestMoves)

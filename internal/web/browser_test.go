@@ -159,6 +159,7 @@ func testWholeGame(p page) {
 	// Following the hints wins a won position.
 	p.enter("position", "12 7 30 9")
 	p.says("#winner", "Amal wins")
+	p.until(`document.querySelector("#position").value === "12 7 30 9"`)
 	for moves := 1; !get(p, chromedp.Evaluate[bool](`document.querySelector("#hint").disabled`)); moves += 2 {
 		p.click("#hint")
 		p.says("#advice", "this move wins")

@@ -50,8 +50,8 @@ byId("conceal").onclick = () => {
 };
 
 // The position is a text area, so that pasted lines reach the reader as they are.
-byId("position").onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+byId("position").onbeforeinput = (event) => {
+  if (event.inputType !== "insertLineBreak") return;
   event.preventDefault();
   submit();
 };
