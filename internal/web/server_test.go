@@ -50,7 +50,10 @@ func ask(ctx context.Context, handler http.Handler, method, path, body string) *
 	return answer
 }
 
-func TestRoutes(t *testing.T) {
+// The bubble's clock stands still during work, so no answer is cut short on a slow machine.
+func TestRoutes(t *testing.T) { synctest.Test(t, testRoutes) }
+
+func testRoutes(t *testing.T) {
 	handler := newServer(testConfig(), false).handler()
 	for _, test := range []struct {
 		path, body string
