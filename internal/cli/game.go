@@ -27,7 +27,7 @@ type gameFlags struct {
 	name   string
 	params paramsValue
 	trust  bool
-	// named returns every game that the command line names.
+	// named, if set, returns every game that the command line names.
 	named    func() []string
 	compiled bool
 	files    []*ruleFile
@@ -164,7 +164,12 @@ func readRule(path string) ([]byte, error) {
 }
 
 func (g *gameFlags) run(ctx context.Context, a *app, config engine.Config, source *rule.Source) (engine.Game, error) {
-	game, err := source.Run(ctx, a.ruleHost(config))
+	host := a.ruleHost(config)
+	if g.named == nil {
+		// The game is one of a survey's: its failure must not end the others.
+		host.Stuck = nil
+	}
+	game, err := source.Run(ctx, host)
 	if err != nil {
 		return nil, err
 	}

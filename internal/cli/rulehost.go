@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/rule"
@@ -16,14 +16,14 @@ import (
 // maxBallast is the most memory that is held, untouched, to space out garbage collections.
 const maxBallast = 16 << 20
 
+// ballast is there because Starlark makes much garbage and keeps little, so the collector would run all the time.
+var ballast atomic.Pointer[[]byte]
+
 // ruleHost returns what the command gives a running rule.
 func (a *app) ruleHost(config engine.Config) rule.Host {
-	// Starlark makes much garbage and keeps little, so the collector would run all the time.
-	ballast := make([]byte, min(config.Memory.Total()/16, maxBallast))
-	a.onExit(func() error {
-		runtime.KeepAlive(ballast)
-		return nil
-	})
+	if ballast.Load() == nil {
+		ballast.Store(new(make([]byte, min(config.Memory.Total()/16, maxBallast))))
+	}
 	return rule.Host{
 		Memory:    config.Memory,
 		Interpret: config.Definition,

@@ -36,6 +36,12 @@ type Lister interface {
 	Concurrent() bool
 }
 
+// A Reacher is a Lister that can tell how costly its rule is.
+type Reacher interface {
+	// Reach returns the last heap that a table by the definition gets to within seconds.
+	Reach() uint64
+}
+
 // ListedOptions yields a Lister's options as Game.Options must: once each, in normal form.
 func ListedOptions(ctx context.Context, lister Lister, heap uint64) iter.Seq2[Option, error] {
 	return func(yield func(Option, error) bool) {

@@ -10,10 +10,10 @@ import (
 )
 
 // A formula is trusted once it has been checked on the heaps up to trustHeaps,
-// or on as many as take trustWork, in steps of the rule and piles listed.
+// or on as many as take trustWork.
 const (
 	trustHeaps = 10_000
-	trustWork  = 20_000_000
+	trustWork  = 1 << 25
 )
 
 // byFormula is the game with value(n) as its engine.Formula. Moves still come from moves(n).
@@ -79,29 +79,16 @@ func (g *Game) value(ctx context.Context, m *machine, heap uint64) (uint64, erro
 	return 0, g.resultFault(g.formula, heap, &misfit{"returned " + describe(result), hint})
 }
 
-// metered is a game that counts its work on one machine.
-type metered struct {
-	*Game
-	machine *machine
-	piles   uint64
-}
-
-func (m *metered) AppendOptions(ctx context.Context, listing engine.Listing, heap uint64) (engine.Listing, error) {
-	longer, err := m.appendOptions(ctx, m.machine, listing, heap)
-	m.piles += uint64(max(len(longer)-len(listing), 0))
-	return longer, err
-}
-
 // Trust checks the formula against the moves on the heaps 1..checkedTo, and returns
 // the game by formula. How far it checks depends on the rule alone, not on the clock.
 func (g *Game) Trust(ctx context.Context) (trusted engine.Game, checkedTo uint64, err error) {
 	if trusted, err = g.ByFormula(); err != nil {
 		return nil, 0, err
 	}
-	meter := &metered{Game: g, machine: newMachine(g.host)}
+	meter := g.metered()
 	byMoves := engine.NewEvaluator(meter, engine.Config{Memory: g.host.Memory})
 	defer byMoves.Release()
-	for checkedTo < trustHeaps && meter.machine.steps()+meter.piles < trustWork {
+	for checkedTo < trustHeaps && meter.work() < trustWork {
 		checkedTo++
 		want, err := byMoves.Value(ctx, checkedTo)
 		if err != nil {

@@ -46,12 +46,12 @@ func (s *Source) Run(ctx context.Context, host Host) (*Game, error) {
 		host.Memory = limit.NewMemory(0)
 	}
 	g := &Game{source: s, host: host}
-	g.machines.New = func() any { return newMachine(host) }
+	g.machines.New = func() any { return newMachine(s.name, host) }
 	predeclared := maps.Clone(builtins())
 	for _, param := range s.params {
 		predeclared[param.Name] = param.value()
 	}
-	m := newMachine(host)
+	m := newMachine(s.name, host)
 	m.begin(ctx)
 	globals, err := s.program.Init(&m.thread, predeclared)
 	if err = m.end(err); err != nil {

@@ -2,6 +2,8 @@ package rule
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"runtime/metrics"
 	"sync"
 	"time"
@@ -29,6 +31,7 @@ type machine struct {
 	thread   starlark.Thread
 	argument [1]starlark.Value
 	host     Host
+	file     string
 
 	quick quick.Machine
 	// After each decline in a row, twice as many calls go straight to Starlark.
@@ -38,15 +41,16 @@ type machine struct {
 	watchdog *time.Timer
 	watching bool
 	ctx      context.Context // nil between calls
-	baseline uint64          // the process's memory when the watchdog first saw this call
-	cause    error           // why the call was told to stop
-	overdue  int             // looks since then
+	// The process's memory and the free budget when the watchdog first saw this call.
+	baseline, free uint64
+	cause          error // why the call was told to stop
+	overdue        int   // looks since then
 }
 
 const machineKey = "machine"
 
-func newMachine(host Host) *machine {
-	m := &machine{host: host}
+func newMachine(file string, host Host) *machine {
+	m := &machine{file: file, host: host}
 	m.thread.SetLocal(machineKey, m)
 	m.thread.Print = func(_ *starlark.Thread, message string) {
 		if host.Print != nil {
@@ -77,8 +81,6 @@ func (m *machine) tried(answered bool) bool {
 	}
 	return answered
 }
-
-func (m *machine) steps() uint64 { return m.thread.Steps + m.quick.Steps() }
 
 func (m *machine) begin(ctx context.Context) {
 	m.mutex.Lock()
@@ -134,8 +136,19 @@ func (m *machine) watch() {
 			m.thread.Cancel("stopped")
 		}
 	} else if m.overdue++; m.host.Stuck != nil && (m.overdue > stuckAfter || m.outgrown(m.host.Memory.Total()/2)) {
-		m.host.Stuck(m.cause)
+		m.host.Stuck(m.stuckCause())
 	}
+}
+
+// stuckCause says as much of the place as can be read from outside the call.
+func (m *machine) stuckCause() error {
+	switch {
+	case errors.Is(m.cause, context.Cause(m.ctx)):
+		return m.cause
+	case m.argument[0] == nil:
+		return fmt.Errorf("%s: top level: %w", m.file, m.cause)
+	}
+	return fmt.Errorf("%s: heap %s: %w", m.file, m.argument[0], m.cause)
 }
 
 // outgrown reports whether the process has grown, during this call, by more than
@@ -146,10 +159,13 @@ func (m *machine) outgrown(slack uint64) bool {
 	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	metrics.Read(samples[:])
 	used := samples[0].Value.Uint64() + samples[1].Value.Uint64()
+	free := m.host.Memory.Free()
 	if m.baseline == 0 {
-		m.baseline = used
+		m.baseline, m.free = used, free
 	}
-	return used > m.baseline+max(m.host.Memory.Free()/2, m.baseline+garbageAllowance)+slack
+	// What the engine has reserved meanwhile, on other threads, is not the call's doing.
+	reserved := m.free - min(free, m.free)
+	return used > m.baseline+reserved+max(free/2, m.baseline+garbageAllowance)+slack
 }
 
 func (m *machine) outOfMemory() error { return m.host.Memory.Exceeded("the rule") }

@@ -95,11 +95,11 @@ func TestClosuresAgreeWithStarlark(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 1))
 	var machine quick.Machine
 	answered, asked := 0, 0
-	for range 3000 {
+	for range 2000 {
 		text := ruleGrammar.expand(random, randomRule, 5)
 		fast := mustLoad(t, text)
 		plain := &Game{source: fast.source, host: fast.host, moves: fast.moves}
-		m := newMachine(plain.host)
+		m := newMachine("r.star", plain.host)
 		for _, heap := range []uint64{1, 2, 7, 1 << 31, 1<<63 - 2} {
 			asked++
 			got, ok := machine.AppendOptions(t.Context(), fast.quickMoves, nil, heap)

@@ -275,7 +275,7 @@ func TestRunawaysStopAtTheMemoryLimit(t *testing.T) {
 }
 
 func TestAStoppedMachineWorksAgain(t *testing.T) {
-	game, m := mustLoad(t, moves("while n == 1: pass", "return [str(n).count('2')]")), newMachine(Host{Memory: limit.NewMemory(0)})
+	game, m := mustLoad(t, moves("while n == 1: pass", "return [str(n).count('2')]")), newMachine("r.star", Host{Memory: limit.NewMemory(0)})
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := game.appendOptions(ctx, m, nil, 1); !errors.Is(err, context.Canceled) {
@@ -305,5 +305,19 @@ func TestTheHostHearsOfAStuckStep(t *testing.T) {
 	}
 	if err := failure(ctx, host, moves("print()", "return []")); !errors.Is(err, context.Canceled) || !errors.Is(heard, context.Canceled) {
 		t.Errorf("got %v, and the host heard %v", err, heard)
+	}
+}
+
+func TestReachGoesByTheRulesCost(t *testing.T) {
+	for body, want := range map[string][2]uint64{
+		"return [n - 1]":  {mostReach, mostReach},
+		"return range(n)": {1 << 13, 1 << 15},
+		"return [n - d for d in range(1, n) if n % d == 0]":                  {1 << 12, 1 << 14},
+		"return [(a, b, n - a - b) for a in range(n) for b in range(n - a)]": {1 << 8, 1 << 9},
+		"return [n - ([1] * 3000)[n]]":                                       {1 << 11, 1 << 11},
+	} {
+		if reach := mustLoad(t, moves(body)).Reach(); reach < want[0] || reach > want[1] {
+			t.Errorf("%s reaches heap %d, want from %d to %d", body, reach, want[0], want[1])
+		}
 	}
 }

@@ -1,0 +1,64 @@
+package script_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"math"
+	"testing"
+
+	"github.com/nimber/nimber"
+	"github.com/nimber/nimber/script"
+)
+
+func ExampleLoad() {
+	const logs = `
+def moves(n):
+    return [copies(y, n // y) for y in divisors(n) if y > 1 and n // y >= k]
+`
+	ctx := context.Background()
+	game, err := script.Load(ctx, "logs", logs, script.Int("k", 4))
+	if err != nil {
+		log.Fatal(err)
+	}
+	outcome, err := nimber.Solve(ctx, game, 15)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(outcome.FirstWins)
+	// Output: true
+}
+
+func TestParamsKeepEveryDigit(t *testing.T) {
+	const source = `
+if top != pow(2, 64) - 1 or steps != [-1, -2]: fail(top, steps)
+def moves(n): return [n + s for s in steps if n + s >= 0]
+`
+	game, err := script.Load(t.Context(), "steps", source, script.Int[uint64]("top", math.MaxUint64), script.List("steps", -1, -2))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if outcome, err := nimber.Solve(t.Context(), game, 101); err != nil || outcome.Value != 2 {
+		t.Errorf("got %+v, %v", outcome, err)
+	}
+}
+
+func TestErrorsCanBeToldApart(t *testing.T) {
+	const moves = "\ndef moves(n): return []"
+	for source, want := range map[string]error{"import x": nimber.ErrInvalid, "1 // 0": nimber.ErrInvalid, "pow(2, 1 << 40)": nimber.ErrOutOfReach} {
+		if _, err := script.Load(t.Context(), "r", source+moves); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", source, err, want)
+		}
+	}
+	for _, param := range []script.Param{{}, script.Int("unread", 1)} {
+		if _, err := script.Load(t.Context(), "r", moves, param); !errors.Is(err, nimber.ErrInvalid) {
+			t.Errorf("%v: got %v", param, err)
+		}
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := script.Load(ctx, "r", "while True: pass"+moves); !errors.Is(err, context.Canceled) || errors.Is(err, nimber.ErrInvalid) {
+		t.Errorf("got %v", err)
+	}
+}
