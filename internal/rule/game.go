@@ -52,9 +52,12 @@ func (s *Source) Run(ctx context.Context, host Host) (*Game, error) {
 		predeclared[param.Name] = param.value()
 	}
 	m := newMachine(s.name, host)
-	m.begin(ctx)
-	globals, err := s.program.Init(&m.thread, predeclared)
-	if err = m.end(err); err != nil {
+	var globals starlark.StringDict
+	err := m.run(ctx, func() (err error) {
+		globals, err = s.program.Init(&m.thread, predeclared)
+		return err
+	})
+	if err != nil {
 		return nil, s.runFault(ctx, err, "")
 	}
 	globals.Freeze()
@@ -125,9 +128,12 @@ func (g *Game) appendOptions(ctx context.Context, m *machine, listing engine.Lis
 
 func (g *Game) call(ctx context.Context, m *machine, function *starlark.Function, heap uint64) (starlark.Value, error) {
 	m.argument[0] = starlark.MakeUint64(heap)
-	m.begin(ctx)
-	result, err := starlark.Call(&m.thread, function, m.argument[:], nil)
-	if err = m.end(err); err != nil {
+	var result starlark.Value
+	err := m.run(ctx, func() (err error) {
+		result, err = starlark.Call(&m.thread, function, m.argument[:], nil)
+		return err
+	})
+	if err != nil {
 		return nil, g.source.runFault(ctx, err, g.asked(function, heap))
 	}
 	return result, nil

@@ -1,8 +1,6 @@
 package rule
 
 import (
-	"slices"
-
 	"go.starlark.net/starlark"
 
 	"github.com/nimber/nimber/internal/rule/quick"
@@ -28,16 +26,21 @@ func guardedUniverse() starlark.StringDict {
 	return guarded
 }
 
-// guard wraps a built-in that keeps so many bytes for each element of its shortest argument.
+// guard wraps a built-in that keeps so many bytes for each element of its shortest sequence.
 func guard(inner *starlark.Builtin, bytesEach uint64) *starlark.Builtin {
 	return starlark.NewBuiltin(inner.Name(), func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		if len(args) == 0 || slices.ContainsFunc(args, func(arg starlark.Value) bool { return starlark.Len(arg) < pollEvery }) {
+		shortest := -1
+		for _, arg := range args {
+			if length := starlark.Len(arg); length >= 0 && (shortest < 0 || length < shortest) {
+				shortest = length
+			}
+		}
+		if shortest < pollEvery {
 			return inner.CallInternal(thread, args, kwargs)
 		}
 		m := machineOf(thread)
 		if bytesEach > 0 {
-			shortest := slices.MinFunc(args, func(a, b starlark.Value) int { return starlark.Len(a) - starlark.Len(b) })
-			if err := m.checkRoom(uint64(starlark.Len(shortest)), bytesEach); err != nil {
+			if err := m.checkRoom(uint64(shortest), bytesEach); err != nil {
 				return nil, err
 			}
 		} else if sequence, ok := args[0].(starlark.Iterable); ok && len(args) == 1 {

@@ -82,6 +82,19 @@ func (m *machine) tried(answered bool) bool {
 	return answered
 }
 
+// run makes a call under the watchdog.
+func (m *machine) run(ctx context.Context, call func() error) (err error) {
+	m.begin(ctx)
+	defer func() {
+		// Starlark panics when it is asked for a list longer than Go can make.
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("the interpreter failed: %v", failure)
+		}
+		err = m.end(err)
+	}()
+	return call()
+}
+
 func (m *machine) begin(ctx context.Context) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()

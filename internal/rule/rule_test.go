@@ -262,7 +262,8 @@ func TestRunawaysStopWithTheContext(t *testing.T) {
 func TestRunawaysStopAtTheMemoryLimit(t *testing.T) {
 	for _, lines := range [][]string{
 		{"x = []", "while True: x.append([n] * 100)"},
-		{"x = list(range(1 << 40))"}, {"x = sorted(range(1 << 40))"}, {"x = [0] * 1000000000"},
+		{"x = list(range(1 << 40))"}, {"x = sorted(range(1 << 40))"}, {"x = [0] * 1000000000"}, {"x = 1000000000 * [0]"},
+		{"x = enumerate(range(1 << 40), 1)"}, {"x = reversed(range(1 << 40))"},
 		{"return range(1 << 60)"}, {"return range(1 << 22)"}, {"pow(3, 1 << 60)"},
 	} {
 		text := moves(lines...)

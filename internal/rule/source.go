@@ -141,9 +141,13 @@ func guardRepeats(tree *syntax.File) {
 		if !ok || product.Op != syntax.STAR {
 			return
 		}
-		if _, ok := product.X.(*syntax.ListExpr); ok {
-			guard := &syntax.Ident{NamePos: product.OpPos, Name: quick.RepeatGuard}
-			product.Y = &syntax.CallExpr{Fn: guard, Lparen: product.OpPos, Args: []syntax.Expr{product.Y}, Rparen: syntax.End(product.Y)}
+		count := &product.Y
+		if _, ok := product.Y.(*syntax.ListExpr); ok {
+			count = &product.X
+		} else if _, ok := product.X.(*syntax.ListExpr); !ok {
+			return
 		}
+		guard := &syntax.Ident{NamePos: product.OpPos, Name: quick.RepeatGuard}
+		*count = &syntax.CallExpr{Fn: guard, Lparen: product.OpPos, Args: []syntax.Expr{*count}, Rparen: syntax.End(*count)}
 	})
 }

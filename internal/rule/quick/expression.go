@@ -1,6 +1,8 @@
 package quick
 
 import (
+	"slices"
+
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -231,8 +233,8 @@ func (c *compiler) comprehension(e *syntax.Comprehension) expression {
 		m.add(m.locals[slot], element(m))
 		return onward
 	})
-	for i := len(e.Clauses) - 1; i >= 0; i-- {
-		switch clause := e.Clauses[i].(type) {
+	for _, clause := range slices.Backward(e.Clauses) {
+		switch clause := clause.(type) {
 		case *syntax.ForClause:
 			body = c.forLoop(clause.Vars, clause.X, body)
 		case *syntax.IfClause:

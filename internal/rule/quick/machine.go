@@ -192,10 +192,10 @@ func (m *Machine) AppendOptions(ctx context.Context, moves *Function, listing en
 	defer m.settle(&ok)
 	options, most := m.ask(ctx, moves, heap), len(listing)+2*maxElements
 	for i := range m.length(options) {
-		switch option := m.at(options, i); {
-		case option.kind == intKind || option.kind == copiesKind:
+		switch option := m.at(options, i); option.kind {
+		case intKind, copiesKind:
 			listing = listing.Add(m.pile(option))
-		case option.kind == listKind || option.kind == tupleKind:
+		case listKind, tupleKind:
 			for _, part := range m.slice(option) {
 				listing = listing.Add(m.pile(part))
 			}
