@@ -3,6 +3,7 @@ package count
 import (
 	"math"
 
+	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/limit"
 )
 
@@ -17,6 +18,13 @@ const (
 	// MaxSteps bounds the arithmetic, in steps that each cost about a hundred multiplications of words.
 	MaxSteps = 1 << 28
 )
+
+func checkValue(game engine.Game, heap, value uint64) error {
+	if value <= MaxValue {
+		return nil
+	}
+	return limit.Errorf("heap %d of %s has value %d, and positions are counted only for values up to %d; use a range with smaller values", heap, game, value, MaxValue)
+}
 
 // resultBits returns about how long the exact number of all positions is.
 func (q Question) resultBits() float64 {

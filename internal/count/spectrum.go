@@ -20,11 +20,13 @@ type spectrum struct {
 const entryBytes = 8
 
 func takeSpectrum(ctx context.Context, e *engine.Evaluator, from, to uint64) (*spectrum, error) {
+	if err := glanceAtTheEnd(ctx, e, from, to); err != nil {
+		return nil, err
+	}
 	s := &spectrum{memory: e.Config().Memory}
 	err := e.Census(ctx, from, to, func(series engine.Series) error {
-		if last := series.Last(); last > MaxValue {
-			return limit.Errorf("heap %d of %s has value %d, and positions are counted only for values up to %d; use a range with smaller values",
-				series.Heap, e.Game(), last, MaxValue)
+		if err := checkValue(e.Game(), series.Heap, series.Last()); err != nil {
+			return err
 		}
 		return s.add(series)
 	})
@@ -37,6 +39,24 @@ func takeSpectrum(ctx context.Context, e *engine.Evaluator, from, to uint64) (*s
 	}
 	slices.Sort(s.entries)
 	return s, nil
+}
+
+// glanceAtTheEnd refuses a long range at once if a formula shows a value too large among its last heaps.
+func glanceAtTheEnd(ctx context.Context, e *engine.Evaluator, from, to uint64) error {
+	const longRange, glance = 1 << 20, 1 << 8
+	if _, ok := engine.Fast[engine.Formula](e); !ok || to-from < longRange {
+		return nil
+	}
+	for heap := to; to-heap < glance; heap-- {
+		value, err := e.Value(ctx, heap)
+		if err == nil {
+			err = checkValue(e.Game(), heap, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *spectrum) release() { s.memory.Release(entryBytes * uint64(len(s.entries))) }

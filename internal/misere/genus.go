@@ -47,16 +47,20 @@ const (
 
 // reset starts on a heap that has at most so many options.
 func (t *genusTest) reset(options int) {
-	t.seen = slices.Grow(t.seen[:0], options+2)[:options+2]
+	t.seen = slices.Grow(t.seen[:0], options+1)[:options+1]
 	clear(t.seen)
 	t.hasMove = false
 }
 
 func (t *genusTest) add(option Genus) {
 	t.hasMove = true
-	if option.Value < uint64(len(t.seen)) {
-		t.seen[option.Value] |= seenNormal
-		t.seen[option.MisereValue()] |= seenMisere
+	t.mark(option.Value, seenNormal)
+	t.mark(option.MisereValue(), seenMisere)
+}
+
+func (t *genusTest) mark(value uint64, convention uint8) {
+	if value < uint64(len(t.seen)) {
+		t.seen[value] |= convention
 	}
 }
 

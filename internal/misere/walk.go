@@ -15,7 +15,7 @@ const (
 	MaxHeaps = 1 << 23
 	// MaxHeapPiles bounds the piles in the options of one heap.
 	MaxHeapPiles = 1 << 21
-	// MaxPiles bounds the piles in the options of all heaps reached.
+	// MaxPiles bounds the piles listed in all.
 	MaxPiles = 1 << 28
 )
 
@@ -112,19 +112,19 @@ func (w *walker) advance(ctx context.Context) error {
 	if err := w.list(ctx, top.heap); err != nil {
 		return err
 	}
-	if !top.opened {
-		w.heaps++
-		w.piles += len(w.options)
-		for _, pile := range w.options {
-			if pile.Count > 0 && !w.visitor.knows(pile.Size) {
-				if err := w.push(pile.Size); err != nil {
-					return err
-				}
+	w.piles += len(w.options)
+	for _, pile := range w.options {
+		if pile.Count > 0 && !w.visitor.knows(pile.Size) {
+			if err := w.push(pile.Size); err != nil {
+				return err
 			}
 		}
-		if len(w.stack) > at+1 {
-			return w.openStep(at)
-		}
+	}
+	if !top.opened {
+		w.heaps++
+	}
+	if len(w.stack) > at+1 {
+		return w.openStep(at)
 	}
 	delete(w.open, top.heap)
 	w.stack = w.stack[:at]

@@ -130,7 +130,7 @@ func (s *Search) Winning(ctx context.Context, position engine.Position, moves it
 		for move, err := range moves {
 			replyWins := false
 			if err == nil {
-				replyWins, err = s.searcher.firstWins(ctx, s.after(whole, move))
+				replyWins, err = s.replyWins(ctx, whole, move)
 			}
 			if !replyWins && !yield(move, err) || err != nil {
 				return
@@ -139,10 +139,13 @@ func (s *Search) Winning(ctx context.Context, position engine.Position, moves it
 	}
 }
 
-// after returns the form that a move leaves of a position whose heaps are known.
-func (s *Search) after(whole form, move engine.Move) form {
-	h := s.games[move.Game]
-	for _, p := range *h.forms.at(move.Heap) {
+// replyWins reports whether the player to move wins after a move in the position whose form is whole.
+func (s *Search) replyWins(ctx context.Context, whole form, move engine.Move) (bool, error) {
+	taken, err := s.heapForm(ctx, move.Game, move.Heap)
+	if err != nil {
+		return false, err
+	}
+	for _, p := range taken {
 		if p.kind == star {
 			// The heap's star may have cancelled another; adding one undoes that as well.
 			whole = whole.plus(loneStar, 1)
@@ -152,7 +155,14 @@ func (s *Search) after(whole form, move engine.Move) form {
 			whole = appendSum(nil, whole, nil, p.kind)
 		}
 	}
-	return whole.plus(h.left(move.Into), 1)
+	for _, pile := range move.Into {
+		left, err := s.heapForm(ctx, move.Game, pile.Size)
+		if err != nil {
+			return false, err
+		}
+		whole = whole.plus(left, pile.Count)
+	}
+	return s.searcher.firstWins(ctx, whole)
 }
 
 // Check refuses a heap that is past the search's limits, without searching it.

@@ -45,7 +45,7 @@ type tameSum struct {
 	// firmHeaps counts the firm heaps, but stops at 2. If there is just one, it is firmHeap, in the item at firmIndex.
 	firmHeaps, firmHeap uint64
 	firmIndex           int
-	// grounds says why the heaps are tame, each reason once.
+	// grounds says why the heaps are tame, each reason once, sorted.
 	grounds []string
 }
 
@@ -75,8 +75,8 @@ func (m *miserePlay) addTame(ctx context.Context, sum *tameSum, position engine.
 }
 
 func (s *tameSum) addGround(ground string) {
-	if !slices.Contains(s.grounds, ground) {
-		s.grounds = append(s.grounds, ground)
+	if at, found := slices.BinarySearch(s.grounds, ground); !found {
+		s.grounds = slices.Insert(s.grounds, at, ground)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
 	"github.com/nimber/nimber/internal/misere"
 )
 
@@ -137,9 +138,13 @@ func (m *miserePlay) staysNimLike(game engine.Game) bool {
 // countListed counts moves as if the position's copies were written out.
 func countListed(position engine.Position, moves iter.Seq2[engine.Move, error]) (*big.Int, error) {
 	var total, copies big.Int
+	listed := 0
 	for move, err := range moves {
 		if err != nil {
 			return nil, err
+		}
+		if listed++; listed > engine.MaxScannedOptions {
+			return nil, limit.Errorf("the position has more than %d winning moves, the most that are counted one by one; use smaller heaps", engine.MaxScannedOptions)
 		}
 		total.Add(&total, copies.SetUint64(position[move.Index].Copies))
 	}

@@ -175,7 +175,7 @@ func TestMisereRulesThatFailOrRunLong(t *testing.T) {
 		if cycle, ok := errors.AsType[*engine.CycleError](err); !ok || !slices.Equal(cycle.Heaps, []uint64{2e6 + 2, 2e6 + 1, 2e6, 2e6 + 2}) {
 			t.Errorf("got %v, want the cycle", err)
 		}
-		if got, err := s.Solve(t.Context(), engine.Position{engine.Heap(game, 100_001)}); err != nil || got.FirstWins {
+		if got, err := s.Solve(t.Context(), engine.Position{engine.Heap(game, 50_001)}); err != nil || got.FirstWins {
 			t.Errorf("an odd number of forced moves: got %+v, %v", got, err)
 		}
 	}

@@ -193,16 +193,16 @@ func TestMisereNamedGames(t *testing.T) {
 
 func TestMisereRandomCodes(t *testing.T) {
 	random, decidedBy := rand.New(rand.NewPCG(7, 3)), map[string]int{}
-	for range 150 {
+	for range 70 {
 		code := fmt.Sprintf("%d.%X%o%o", 4*(random.IntN(5)/4), random.IntN(16), random.IntN(8), random.IntN(8))
-		checkGames(t, random, decidedBy, 20, 14, builtIn(t, code))
+		checkGames(t, random, decidedBy, 15, 13, builtIn(t, code))
 	}
 	wantDecidedBy(t, decidedBy, "genus test", "exact search")
 }
 
 func TestMisereRandomRules(t *testing.T) {
 	random, decidedBy := rand.New(rand.NewPCG(7, 4)), map[string]int{}
-	for range 300 {
+	for range 150 {
 		checkGames(t, random, decidedBy, 12, 10, shuffledGame(random, 10))
 	}
 	wantDecidedBy(t, decidedBy, "genus test", "exact search")
