@@ -14,11 +14,8 @@ type Cell interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-// Slack is how many bytes before the first cell and after the last one a vector kernel may read.
-const Slack = 1024
-
 // ladder is the ratio between one capacity and the next on the way to the
-// expected length, so that the last copy adds an eighth to the peak at most.
+// expected length. Cells that were never written cost the system no memory.
 const ladder = 8
 
 const minCapacity = 1 << 10
@@ -35,7 +32,7 @@ type Table struct {
 
 // New returns an empty table that draws on the budget.
 func New(memory *limit.Memory) *Table {
-	return &Table{memory: memory, width: 1, words: make([]uint64, 2*Slack/8)}
+	return &Table{memory: memory, width: 1, words: make([]uint64, 1)}
 }
 
 // Len returns the number of values, which is the first heap that has none.
@@ -56,7 +53,7 @@ func Cells[T Cell](t *Table) []T {
 // Bytes returns the cells in place as bytes, in the machine's byte order.
 func (t *Table) Bytes() []byte { return unsafe.Slice((*byte)(t.first()), t.length*t.width) }
 
-func (t *Table) first() unsafe.Pointer { return unsafe.Pointer(&t.words[Slack/8]) }
+func (t *Table) first() unsafe.Pointer { return unsafe.Pointer(&t.words[0]) }
 
 // At returns the value of a heap below Len.
 func (t *Table) At(heap uint64) uint64 {
@@ -173,16 +170,27 @@ func (t *Table) reallocate(length, width uint64) error {
 		return err
 	}
 	old := *t
-	t.words = make([]uint64, (wanted+2*Slack+7)/8)
+	t.words = make([]uint64, wanted/8+1)
 	t.width, t.capacity = width, capacity
-	if width == old.width {
-		copy(t.Bytes(), old.Bytes())
-		return nil
-	}
-	for heap := range t.length {
-		t.set(heap, old.At(heap))
-	}
+	t.moveFrom(&old)
 	return nil
+}
+
+// moveFrom copies the values piece by piece and discards each old piece, so that the two tables are never both whole.
+func (t *Table) moveFrom(old *Table) {
+	const pieceCells = 1 << 20
+	for start := uint64(0); start < t.length; start += pieceCells {
+		end := min(start+pieceCells, t.length)
+		piece := old.Bytes()[start*old.width : end*old.width]
+		if t.width == old.width {
+			copy(t.Bytes()[start*t.width:], piece)
+		} else {
+			for heap := start; heap < end; heap++ {
+				t.set(heap, old.At(heap))
+			}
+		}
+		discard(piece)
+	}
 }
 
 // capacityFor leaves a quarter of the budget to the engines unless length itself needs it.

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package table
+
+// discard leaves the bytes to the garbage collector.
+func discard([]byte) {}
