@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -71,8 +69,6 @@ func (c *checkpointFlags) attach(ctx context.Context, a *app, s *solver.Solver, 
 	if err := file.Create(); err != nil {
 		return nil, err
 	}
-	// A closed pipe would otherwise end the process before the last save.
-	signal.Ignore(syscall.SIGPIPE)
 	a.onExit(func() error { return cmp.Or(file.Save(), file.Close()) })
 	if held := e.Table().Len(); held > 0 {
 		return &held, nil

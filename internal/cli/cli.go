@@ -19,6 +19,7 @@ import (
 type app struct {
 	stdin  *os.File
 	stdout *bufio.Writer
+	output *output // what stdout buffers
 	stderr io.Writer
 	// cleanups run when the subcommand has ended, last first, however it ended.
 	cleanups []func() error
@@ -38,9 +39,10 @@ const (
 
 // Main runs the command on the process's standard streams and returns its exit status.
 func Main(args []string) int {
-	a := &app{stdin: os.Stdin, stdout: bufio.NewWriterSize(os.Stdout, 1<<16), stderr: os.Stderr}
 	ctx, stop := withSignals(context.Background())
 	defer stop()
+	a := &app{stdin: os.Stdin, output: &output{file: os.Stdout, ctx: ctx}, stderr: os.Stderr}
+	a.stdout = bufio.NewWriterSize(a.output, 1<<16)
 	root := a.rootCommand()
 	root.SetArgs(shieldNegatives(root, args))
 	err := root.ExecuteContext(ctx)

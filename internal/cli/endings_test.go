@@ -49,9 +49,7 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 		if err := c.stdout.Close(); err != nil {
 			t.Fatal(err)
 		}
-		err := c.Wait()
-		status, _ := c.ProcessState.Sys().(syscall.WaitStatus)
-		if err != nil && status.Signal() != syscall.SIGPIPE || c.stderr.Len() > 0 {
+		if err := c.Wait(); err != nil || c.stderr.Len() > 0 {
 			t.Errorf("%s: %v, and on standard error %q", arguments, err, &c.stderr)
 		}
 	}
@@ -71,5 +69,15 @@ func TestSignalsEndWithTheirStatus(t *testing.T) {
 				t.Errorf("%s, %v: %v, and on standard error %q; want status %d", arguments, signal, err, &c.stderr, want)
 			}
 		}
+	}
+}
+
+func TestSignalEndsAWriteThatNobodyReads(t *testing.T) {
+	c := startEndless(t, "table -g nim --to 2^64-1")
+	if err := c.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	if err := c.Wait(); c.ProcessState.ExitCode() != 143 {
+		t.Errorf("%v, and on standard error %q; want status 143", err, &c.stderr)
 	}
 }

@@ -31,6 +31,8 @@ func (e signalError) Error() string { return "stopped: " + e.signal.String() }
 // withSignals ends the context at the first Ctrl-C or SIGTERM. A second one ends the process as usual.
 func withSignals(parent context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(parent)
+	// A closed pipe then comes back as an error, so that the command can still save its work.
+	signal.Ignore(syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {

@@ -58,10 +58,9 @@ func (w *workFlags) context(a *app, cmd *cobra.Command) (context.Context, error)
 	}
 	ctx, cancel := context.WithTimeoutCause(cmd.Context(), w.timeout,
 		limit.Errorf("the time limit of %s has passed; raise --timeout", w.timeout))
-	a.onExit(func() error {
-		cancel()
-		return nil
-	})
+	a.output.ctx = ctx
+	// The last results are written after the cleanups, so only the command's own end may end ctx early.
+	context.AfterFunc(cmd.Context(), cancel)
 	return ctx, nil
 }
 
