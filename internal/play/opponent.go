@@ -62,7 +62,7 @@ func Briefly(ctx context.Context, patience time.Duration, work func(context.Cont
 	brief, cancel := context.WithTimeoutCause(ctx, patience, limit.ErrOutOfReach)
 	defer cancel()
 	err := work(brief)
-	if errors.Is(err, limit.ErrOutOfReach) {
+	if err != nil && (brief.Err() != nil || errors.Is(err, limit.ErrOutOfReach)) {
 		return context.Cause(ctx)
 	}
 	return err
