@@ -65,8 +65,7 @@ func walk(ctx context.Context, e *engine.Evaluator, root uint64, v visitor) erro
 	if v.knows(root) {
 		return nil
 	}
-	// Such a game takes a few tokens at a time, so play passes through most smaller heaps.
-	if _, ok := e.Game().(engine.Tabulator); ok && root > MaxHeaps {
+	if root > MaxHeaps && takesFewTokens(ctx, e.Game(), root) {
 		return tooManyHeaps(e.Game(), root)
 	}
 	w := walker{evaluator: e, ledger: ledger{memory: e.Config().Memory}, visitor: v}
@@ -83,6 +82,20 @@ func walk(ctx context.Context, e *engine.Evaluator, root uint64, v visitor) erro
 		}
 	}
 	return err
+}
+
+// takesFewTokens reports whether the game is plainly one where play passes through most
+// smaller heaps: it is computed as a table, or it says outright that one token can be taken.
+func takesFewTokens(ctx context.Context, game engine.Game, heap uint64) bool {
+	if _, ok := game.(engine.Tabulator); ok {
+		return true
+	}
+	referee, ok := game.(engine.Referee)
+	if !ok {
+		return false
+	}
+	legal, err := referee.IsOption(ctx, heap, engine.Leave(nil, heap-1))
+	return legal && err == nil
 }
 
 func tooManyHeaps(game engine.Game, heap uint64) error {

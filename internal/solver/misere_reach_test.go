@@ -121,6 +121,7 @@ func TestMisereRefusals(t *testing.T) {
 	for _, position := range []engine.Position{
 		{engine.Heap(kayles, 1e18)},
 		{engine.Heap(kayles, 1000)},
+		{engine.Heap(builtIn(t, "take-divisor"), 1e18)},
 		{{Game: kayles, From: 5, To: 5, Copies: math.MaxUint64}},
 		{{Game: kayles, From: 1, To: 1e16, Copies: 1}},
 		{{Game: kayles, From: 1, To: 40, Copies: 1}},
