@@ -154,7 +154,8 @@ func (a *autoLayout) stepOver(g plainGap) step {
 		return stayIf(g.breaksLine && a.foreignLabel.text == "")
 	}
 	known := g.separator == 0 || g.separator == a.row.separator
-	return stayIf(!g.breaksLine && known && !(a.row.grouped && g.separator == ',' && !g.spaced))
+	mayGroup := a.row.grouped && g.separator == ',' && !g.spaced
+	return stayIf(!g.breaksLine && known && !mayGroup)
 }
 
 func (a *autoLayout) plain(sizes []uint64) (int, error) {

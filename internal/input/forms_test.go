@@ -60,7 +60,7 @@ var forms = map[choice][]form{
 		{"12\u00a0105", "", "no-break"}, {"[12\u202f105]", "", "no-break"}, {"1\u200b2", "", "invisible"}, {"1'000", "", "thousands"},
 		{"1,5;2,5", "", "mixes ; and ,"}, {"12,105", "", `column 1: "12,105": the commas may be thousands`}, {"100,200,300,\n", "", "thousands"},
 		{"Heights: 1,234.00 7", "", "thousands"}, {`"12,105"`, "", "quotes hold one number"}, {`"3`, "", "never closed"}, {`"3"4`, "", "closing quote"},
-		{"3,,2", "", "empty item"}, {`[3,"",2]`, "", "empty item"},
+		{`{"heights":[3]}`, "", `"heights": not a number`}, {`"[3,1]"`, "", "leave the quotes out"}, {"3,,2", "", "empty item"}, {`[3,"",2]`, "", "empty item"},
 		{"2\n3 1", "", "--layout flat"}, {"3 1\n2", "", "judge-copies"}, {"1\n2\n3 4", "", "several lines"},
 		{"Year: 2024\n3\n5", "", "part of a title"}, {"3\n5\nTotal: 8", "", "a total"}, {"Case 1: 3", "", `"Case"`}, {"[1]\nfoo:", "1", "no heaps follow"},
 		{"[1]\n[2, 3", "1", `line 2, column 1: "[": this list is never closed`}, {"[1)", "", "must end with ]"}, {"1]", "", "no list is open"},

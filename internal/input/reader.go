@@ -184,6 +184,8 @@ func (r *reader) readQuoted(mark rune) error {
 	r.advance()
 	sizes, _, _ := strings.Cut(tidy(inside.text), "@")
 	switch {
+	case strings.IndexFunc(sizes, isLetter) == 0:
+		return r.fail(inside, r.notNumber(inside))
 	case !endsWord(r.peek()):
 		return r.failf(inside, "a space or a comma must follow the closing quote")
 	case tidy(inside.text) == "":
@@ -192,7 +194,7 @@ func (r *reader) readQuoted(mark rune) error {
 		}
 		r.notedEmpty = true
 		return nil
-	case isDigit(rune(tidy(inside.text)[0])) && strings.ContainsFunc(sizes, endsWord):
+	case strings.ContainsFunc(sizes, endsWord):
 		return r.failf(inside, "quotes hold one number, without spaces or commas; write 1000 or 1_000, or leave the quotes out")
 	}
 	return r.readItem(inside)
