@@ -53,5 +53,5 @@ type refusal struct{ cause error }
 func (r refusal) Unwrap() error { return r.cause }
 
 func (r refusal) Error() string {
-	return strings.NewReplacer("--max-memory", "Options.MaxMemory", "--search-to", "Options.SearchTo").Replace(r.cause.Error())
+	return strings.NewReplacer("--max-memory", "Options.MaxMemory", "--search-to", "Options.SearchTo", "--mod", "CountQuery.Modulus").Replace(r.cause.Error())
 }

@@ -45,7 +45,11 @@ func Main(args []string) int {
 	a.stdout = bufio.NewWriterSize(a.output, 1<<16)
 	root := a.rootCommand()
 	root.SetArgs(shieldNegatives(root, args))
-	err := root.ExecuteContext(ctx)
+	return a.finish(root.ExecuteContext(ctx))
+}
+
+// finish cleans up after a subcommand that ended with err, and returns the exit status.
+func (a *app) finish(err error) int {
 	for _, cleanup := range slices.Backward(a.cleanups) {
 		err = a.worse(err, cleanup())
 	}

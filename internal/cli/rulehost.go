@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -41,10 +40,5 @@ func (a *app) abandon(cause error) {
 	if errors.Is(cause, context.Canceled) {
 		return // only work done ahead was called off, and an answer may follow
 	}
-	abandoning.Do(func() {
-		for _, cleanup := range slices.Backward(a.cleanups) {
-			cause = a.worse(cause, cleanup())
-		}
-		os.Exit(a.exit(a.worse(cause, a.stdout.Flush())))
-	})
+	abandoning.Do(func() { os.Exit(a.finish(cause)) })
 }

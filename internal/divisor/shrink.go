@@ -75,6 +75,3 @@ func (Shrink) NimLike() (string, bool) { return "shrink is nim on the numbers of
 
 // MaxRise is 0, since a smaller divisor has fewer prime factors.
 func (Shrink) MaxRise() uint64 { return 0 }
-
-// MaxRise is 0, since equal towers are worth 0 or as much as one of them.
-func (Towers) MaxRise() uint64 { return 0 }

@@ -19,11 +19,21 @@ func (Towers) String() string { return "towers" }
 // Options yields the ways to break a tower, lowest pieces first.
 func (Towers) Options(_ context.Context, height uint64) iter.Seq2[engine.Option, error] {
 	return func(yield func(engine.Option, error) bool) {
+		for option := range breaks(height, primes.Factor(height)) {
+			if !yield(option, nil) {
+				return
+			}
+		}
+	}
+}
+
+func breaks(height uint64, factors []uint64) iter.Seq[engine.Option] {
+	return func(yield func(engine.Option) bool) {
 		option := make(engine.Option, 1)
-		divisors := primes.Divisors(height)
+		divisors := primes.DivisorsFrom(factors)
 		for _, size := range divisors[:len(divisors)-1] {
 			option[0] = engine.Pile{Size: size, Count: height / size}
-			if !yield(option, nil) {
+			if !yield(option) {
 				return
 			}
 		}
@@ -42,7 +52,7 @@ func (Towers) NewSieve(from, to uint64) engine.Sieve {
 }
 
 // OptionsTo takes the pieces' values from the tower's own factors, so it factors only once.
-func (t Towers) OptionsTo(ctx context.Context, e *engine.Evaluator, height, value uint64) iter.Seq2[engine.Option, error] {
+func (Towers) OptionsTo(ctx context.Context, e *engine.Evaluator, height, value uint64) iter.Seq2[engine.Option, error] {
 	return func(yield func(engine.Option, error) bool) {
 		// No move raises a tower's value, so most towers of a position need no factoring.
 		own, err := e.Value(ctx, height)
@@ -54,7 +64,7 @@ func (t Towers) OptionsTo(ctx context.Context, e *engine.Evaluator, height, valu
 			return
 		}
 		factors := primes.Factor(height)
-		for option := range t.Options(ctx, height) {
+		for option := range breaks(height, factors) {
 			if pieces := option[0]; pieces.Count%2*valueAmong(pieces.Size, factors) == value && !yield(option, nil) {
 				return
 			}
@@ -85,3 +95,6 @@ func (Towers) IsOption(_ context.Context, height uint64, option engine.Option) (
 
 // NimLike holds by the proof in docs/misere.md.
 func (Towers) NimLike() (string, bool) { return "every tower is tame", true }
+
+// MaxRise is 0, since equal towers are worth 0 or as much as one of them.
+func (Towers) MaxRise() uint64 { return 0 }

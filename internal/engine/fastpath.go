@@ -60,7 +60,7 @@ type Builder interface {
 	// ctx included, every value in the table is still exact, and Extend may be called again.
 	Extend(ctx context.Context, length uint64) error
 	// Reach returns the last heap that the builder gets to within seconds. It may
-	// change as the table grows, but depends on neither the machine nor the clock.
+	// grow with the table, up to 2^24, but depends on neither the machine nor the clock.
 	Reach() uint64
 	// Release gives the builder's own memory back to the budget.
 	Release()
@@ -70,6 +70,7 @@ type Builder interface {
 type Prover interface {
 	// ProofLength returns how many heaps, from 0, must follow the pattern for the
 	// theorem to apply, and the theorem's name. ok is false if it cannot apply.
+	// A theorem that can ever apply must say ok for period 1, with saltus 1 if it allows a saltus.
 	ProofLength(pattern period.Pattern) (length uint64, theorem string, ok bool)
 }
 
@@ -106,4 +107,10 @@ type Referee interface {
 type NimLike interface {
 	// NimLike names the theorem, or returns false if it does not cover this game.
 	NimLike() (theorem string, ok bool)
+}
+
+// An Unsplit game is one where no move leaves more than one heap.
+type Unsplit interface {
+	// Unsplit does nothing; it only marks the game.
+	Unsplit()
 }

@@ -95,6 +95,9 @@ func (e *Evaluator) valueReach() uint64 {
 	if _, ok := Fast[Formula](e); ok {
 		return formulaReach
 	}
+	if reacher, ok := e.game.(Reacher); ok {
+		return reacher.Reach()
+	}
 	counter, ok := e.game.(OptionCounter)
 	if !ok {
 		return definitionReach

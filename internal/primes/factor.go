@@ -78,10 +78,15 @@ func Divisors(n uint64) []uint64 {
 	if n == 0 {
 		return nil
 	}
+	return DivisorsFrom(Factor(n))
+}
+
+// DivisorsFrom returns the divisors of the number that has these ascending prime factors.
+func DivisorsFrom(factors []uint64) []uint64 {
 	divisors := append(make([]uint64, 0, 16), 1)
 	var previous uint64
 	added := 0
-	for _, p := range Factor(n) {
+	for _, p := range factors {
 		if p != previous {
 			previous, added = p, len(divisors)
 		}
