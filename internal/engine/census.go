@@ -72,6 +72,11 @@ func (e *Evaluator) listedCensus(ctx context.Context, from, to uint64, add func(
 		}
 		return counted.report(add)
 	}
+	if to < e.table.Len() && e.table.Width() == 1 {
+		var counted histogram
+		counted.addBytes(from, e.table.Bytes()[from:to+1])
+		return counted.report(add)
+	}
 	if to >= e.table.Len() {
 		if err := e.checkRangeLength(from, to, MaxListedRange); err != nil {
 			return err

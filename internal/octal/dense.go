@@ -3,8 +3,6 @@ package octal
 import (
 	"context"
 	"encoding/binary"
-	"sync"
-	"sync/atomic"
 
 	"github.com/nimber/nimber/internal/table"
 )
@@ -14,7 +12,7 @@ import (
 // with a side inside the block are then marked in order, with the mex.
 
 // denseBlock is the least number of heaps in a block.
-const denseBlock = 256
+const denseBlock = 64
 
 // parallelFrom is the table length from which a block is worth sharing among threads.
 const parallelFrom = 1 << 12
@@ -23,7 +21,7 @@ const parallelFrom = 1 << 12
 func (b *Builder) takesSpread() int { return b.rule.Unequal[len(b.rule.Unequal)-1] - b.rule.Unequal[0] }
 
 func (b *Builder) denseBlockLength() int {
-	return max(denseBlock, 32*b.config.Threads, min(b.takesSpread(), 8*denseBlock))
+	return max(denseBlock, 16*b.config.Threads, min(b.takesSpread(), 32*denseBlock))
 }
 
 func (b *Builder) denseSetWords() int { return (b.span + 63) / 64 }
@@ -44,15 +42,12 @@ func extendDensely[T table.Cell](ctx context.Context, b *Builder, length int) er
 	takes := b.rule.Unequal
 	sets := splitSets{words: b.denseSetWords()}
 	sets.bits = make([]uint64, sets.words*(b.denseBlockLength()+b.takesSpread()))
-	workers := make([]marks, b.config.Threads)
+	workers, crew := make([]marks, b.config.Threads), newCrew(b.config.Threads)
+	defer crew.dismiss()
 	for g := table.Cells[T](b.table); len(g) < length; g = table.Cells[T](b.table) {
 		end := min(len(g)+b.denseBlockLength(), length)
 		sets.firstTotal = len(g) - takes[len(takes)-1]
-		threads := len(workers)
-		if len(g) < parallelFrom {
-			threads = 1
-		}
-		share(threads, end-takes[0]-sets.firstTotal, nil, func(thread, i int) {
+		crew.run(end-takes[0]-sets.firstTotal, len(g) >= parallelFrom, func() {}, func(thread, i int) {
 			if ctx.Err() == nil {
 				workers[thread].resize(b.span)
 				sweepKnown(&workers[thread], g, sets.firstTotal+i, sets.of(sets.firstTotal+i))
@@ -68,25 +63,6 @@ func extendDensely[T table.Cell](ctx context.Context, b *Builder, length int) er
 	return nil
 }
 
-// share runs task for each index below count on so many threads. The caller is thread 0, and runs first beforehand.
-func share(threads, count int, first func(), task func(thread, index int)) {
-	var taken atomic.Int64
-	work := func(thread int) {
-		for index := int(taken.Add(1)) - 1; index < count; index = int(taken.Add(1)) - 1 {
-			task(thread, index)
-		}
-	}
-	var others sync.WaitGroup
-	for thread := 1; thread < min(threads, count+1); thread++ {
-		others.Go(func() { work(thread) })
-	}
-	if first != nil {
-		first()
-	}
-	work(0)
-	others.Wait()
-}
-
 // sweepKnown sets the values of the splits of total whose sides are both in g.
 func sweepKnown[T table.Cell](k *marks, g []T, total int, set []uint64) {
 	k.reset()
@@ -94,12 +70,12 @@ func sweepKnown[T table.Cell](k *marks, g []T, total int, set []uint64) {
 		sweep(k, g, total, from, to)
 	}
 	for word := range set {
-		var bits uint64
-		for i, seen := 0, (*[64]uint8)(k.seen[64*word:]); i < 64; i += 8 {
+		seen := (*[64]uint8)(k.seen[64*word:])
+		eight := func(i int) uint64 {
 			// The product gathers one bit of each byte into the top byte.
-			bits |= binary.LittleEndian.Uint64(seen[i:]) & 0x8040201008040201 * 0x0101010101010101 >> 56 << i
+			return binary.LittleEndian.Uint64(seen[i:]) & 0x8040201008040201 * 0x0101010101010101 >> 56 << i
 		}
-		set[word] = bits
+		set[word] = eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
 	}
 }
 

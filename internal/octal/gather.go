@@ -40,3 +40,44 @@ func gatherGo(sets *laneSets, codes []uint8, at int, partners []partner) {
 		}
 	}
 }
+
+// stepLanes is how many lanes gatherEight takes.
+const stepLanes = 8
+
+// A side is a partner in another form. Its layout is known to the kernels.
+type side struct {
+	offset int
+	code   uint64
+}
+
+// blockCodes holds the codes of a block and of the one before it. Here noCode is widened, so that no XOR makes it a code.
+type blockCodes [2 * laneCount]uint16
+
+func widen(code uint8) uint16 { return uint16(code) + (uint16(code)+1)&256 }
+
+// bitOf has a bit for each of the first 64 codes, and none for the others.
+var bitOf = func() (table [512]uint64) {
+	for i := range 64 {
+		table[i] = 1 << i
+	}
+	return table
+}()
+
+// gatherWord returns one word of the set that the sides give a lane.
+func gatherWord(word int, codes *blockCodes, lane int, sides []side) (set uint64) {
+	for _, s := range sides {
+		set |= bitOf[(uint64(codes[uint(laneCount+lane+s.offset)%uint(len(codes))])^s.code^uint64(64*word))%512]
+	}
+	return set
+}
+
+// gatherEightGo adds the sides' codes to the first words of the sets of eight lanes.
+func gatherEightGo(sets *laneSets, words int, codes *blockCodes, first int, sides []side) {
+	for word := range words {
+		for lane := first; lane < first+stepLanes; lane++ {
+			if set := &sets[word][lane]; *set != ^uint64(0) {
+				*set |= gatherWord(word, codes, lane, sides)
+			}
+		}
+	}
+}

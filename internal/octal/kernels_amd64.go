@@ -28,6 +28,9 @@ func gather4AVX512(sets *uint64, codes *uint8, partners *partner, count int, low
 func gather5AVX512(sets *uint64, codes *uint8, partners *partner, count int, lowTables, highTables *byte)
 func gather6AVX512(sets *uint64, codes *uint8, partners *partner, count int, lowTables, highTables *byte)
 
+func gatherEightAVX2(sets *uint64, words int, codes *uint16, sides *side, count int)
+func gatherEightAVX512(sets *uint64, words int, codes *uint16, sides *side, count int)
+
 // The kernels by level and by cell width.
 var (
 	sweepKernels = [...][3]func(*uint8, int, unsafe.Pointer, unsafe.Pointer, int, *uint16){
@@ -57,7 +60,7 @@ func sweepVectors[T table.Cell](k *marks, low, high []T) (done int) {
 		return 0
 	}
 	if k.hits == nil {
-		k.hits = make([]uint16, longestSweep)
+		k.hits = make([]uint16, longestSweep+vectorPairs)
 	}
 	sweepKernels[simd.Active][unsafe.Sizeof(T(0))](&k.seen[0], k.valueBits(), unsafe.Pointer(&low[0]), unsafe.Pointer(&high[len(high)-1]), done, &k.hits[0])
 	return done
@@ -93,6 +96,18 @@ func gather(sets *laneSets, groups int, codes []uint8, at int, partners []partne
 		}
 		gatherKernels[count](&sets[first/2][0], &codes[at], &partners[0], len(partners), &t.wideLow[0][0], &t.wideHigh[first][0])
 		first += count
+	}
+}
+
+func gatherEight(sets *laneSets, words int, codes *blockCodes, first int, sides []side) {
+	switch {
+	case len(sides) == 0:
+	case simd.Active == simd.AVX512:
+		gatherEightAVX512(&sets[0][first], words, &codes[laneCount+first], &sides[0], len(sides))
+	case simd.Active == simd.AVX2:
+		gatherEightAVX2(&sets[0][first], words, &codes[laneCount+first], &sides[0], len(sides))
+	default:
+		gatherEightGo(sets, words, codes, first, sides)
 	}
 }
 

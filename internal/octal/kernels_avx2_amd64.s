@@ -107,6 +107,50 @@ partner:
 	VZEROUPPER
 	RET
 
+// func gatherEightAVX2(sets *uint64, words int, codes *uint16, sides *byte, count int)
+// Requires: AVX, AVX2
+TEXT ·gatherEightAVX2(SB), NOSPLIT, $0-40
+	MOVQ         sets+0(FP), AX
+	MOVQ         words+8(FP), CX
+	MOVQ         codes+16(FP), DX
+	MOVL         $0x00000001, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVL         $0x00000040, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPXOR        Y2, Y2, Y2
+
+word:
+	VMOVDQU (AX), Y3
+	VMOVDQU 32(AX), Y4
+	MOVQ    sides+24(FP), BX
+	MOVQ    count+32(FP), SI
+
+side:
+	MOVQ         (BX), DI
+	VPBROADCASTQ 8(BX), Y5
+	VPXOR        Y2, Y5, Y5
+	VPMOVZXWQ    (DX)(DI*2), Y6
+	VPXOR        Y5, Y6, Y6
+	VPSLLVQ      Y6, Y0, Y6
+	VPOR         Y6, Y3, Y3
+	VPMOVZXWQ    8(DX)(DI*2), Y6
+	VPXOR        Y5, Y6, Y6
+	VPSLLVQ      Y6, Y0, Y6
+	VPOR         Y6, Y4, Y4
+	ADDQ         $0x10, BX
+	SUBQ         $0x00000001, SI
+	JG           side
+	VMOVDQU      Y3, (AX)
+	VMOVDQU      Y4, 32(AX)
+	VPADDQ       Y1, Y2, Y2
+	ADDQ         $0x00000200, AX
+	SUBQ         $0x00000001, CX
+	JG           word
+	VZEROUPPER
+	RET
+
 DATA reverse8<>+0(SB)/8, $0x08090a0b0c0d0e0f
 DATA reverse8<>+8(SB)/8, $0x0001020304050607
 DATA reverse8<>+16(SB)/8, $0x08090a0b0c0d0e0f

@@ -11,3 +11,7 @@ func findVectors[T table.Cell]([]T, []T, T) (done int, found bool) { return 0, f
 func gather(sets *laneSets, _ int, codes []uint8, at int, partners []partner) {
 	gatherGo(sets, codes, at, partners)
 }
+
+func gatherEight(sets *laneSets, words int, codes *blockCodes, first int, sides []side) {
+	gatherEightGo(sets, words, codes, first, sides)
+}

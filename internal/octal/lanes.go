@@ -15,7 +15,7 @@ import (
 // Only verified heaps become part of the table.
 
 const (
-	longestBatch = 1 << 16
+	longestBatch = 1 << 14
 	// verifyShare is how many heaps a thread verifies at a time.
 	verifyShare = 8 * laneCount
 	// sharedBatch is the shortest batch that is worth waking other threads for.
@@ -23,8 +23,9 @@ const (
 	// shortestWindow and longestWindow bound how far back the codes are kept.
 	shortestWindow = 1 << 17
 	longestWindow  = 1 << 30
-	// mostDistant is how many rare heaps may lie beyond the window, where each costs a scalar step.
-	mostDistant = 32
+	// The window reaches every rare heap below cheapWindow, and all but mostDistant of the others.
+	cheapWindow = 1 << 22
+	mostDistant = 8
 )
 
 // lanes is what both halves know.
@@ -49,10 +50,9 @@ type lanes struct {
 	verifiers []*verifier
 }
 
-// groupsNeeded returns how many groups of codes hold every value so far, with a
-// few codes to spare; ok is false if the lanes cannot hold these values.
+// groupsNeeded returns how many groups of codes hold every value so far;
+// ok is false if the lanes cannot hold these values.
 func groupsNeeded(m mask, largest int) (groups int, ok bool) {
-	const spare = 2
 	if largest >= sampledValues {
 		return 0, false
 	}
@@ -60,7 +60,7 @@ func groupsNeeded(m mask, largest int) (groups int, ok bool) {
 	for value := range uint64(largest) + 1 {
 		top = max(top, m.code(value))
 	}
-	return int(min(top+spare, noCode)/groupCodes + 1), top < noCode
+	return int(top/groupCodes + 1), top < noCode
 }
 
 // planLanes fits the lanes to a new plan. The builder needs otherBytes besides.
@@ -70,8 +70,9 @@ func planLanes[T table.Cell](b *Builder, g []T, otherBytes uint64) error {
 		l = newLanes(&b.rule, b.plan.mask, b.config.Threads)
 	}
 	reach := shortestWindow
-	if len(b.rares) > mostDistant {
-		reach = max(reach, b.rares[len(b.rares)-mostDistant]*5/4)
+	cheap, _ := slices.BinarySearch(b.rares, cheapWindow)
+	if covered := max(cheap, len(b.rares)-mostDistant); covered > 0 {
+		reach = max(reach, b.rares[covered-1]*5/4)
 	}
 	l.window = min(reach, b.plan.until, longestWindow) + b.rule.mostTaken() + laneCount
 	size := l.window + l.window/4 + 4*min(longestBatch, b.plan.until) + 2*laneCount
@@ -138,24 +139,26 @@ func (l *lanes) holds(value uint64) bool {
 	return value < sampledValues && l.mask.code(value) < uint64(min(l.groups*groupCodes, noCode))
 }
 
+// pipelined reports whether to guess one batch while the one before is verified.
+// Where rare heaps come often, batches are short, and that guess is mostly wasted.
+func (l *lanes) pipelined() bool { return len(l.verifiers) > 1 && l.batch >= sharedBatch }
+
 func extendByLanes[T table.Cell](ctx context.Context, b *Builder, length int) error {
 	l, g := b.lanes, table.Cells[T](b.table)
 	verified, guessed, stuck := len(g), len(g), false
 	g = g[:length]
+	crew := newCrew(len(l.verifiers))
+	defer crew.dismiss()
 	for verified < length {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		// Where rare heaps come often, guessing ahead of the verified heaps is mostly wasted.
-		from, to, threads := guessed, min(guessed+l.batch, length), len(l.verifiers)
-		if l.batch < sharedBatch {
-			threads = 1
-		}
-		if stuck || threads == 1 && verified < guessed {
+		from, to := guessed, min(guessed+l.batch, length)
+		if stuck || !l.pipelined() && verified < guessed {
 			to = from
 		}
 		l.slide(verified, to)
-		wrong := verifyBatch(ctx, l, g, verified, from, threads, func() {
+		wrong := verifyBatch(ctx, l, crew, g, verified, from, func() {
 			guessed = guess(ctx, l, g, from, to)
 			stuck = stuck || guessed < to
 		})
@@ -189,7 +192,7 @@ func correct[T table.Cell](b *Builder, g []T, wrong fault) error {
 	if err != nil && !errors.Is(err, errOutgrown) {
 		return err
 	}
-	if err != nil || !l.holds(value) || len(l.guesser.distant) > 4*mostDistant*len(l.rule.Unequal) && l.window < longestWindow {
+	if err != nil || !l.holds(value) || len(l.guesser.distant) > 2*mostDistant*len(l.rule.Unequal) && l.window < longestWindow {
 		return errOutgrown
 	}
 	encode(l, g[:heap+1])

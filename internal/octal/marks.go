@@ -13,7 +13,7 @@ const (
 	// filterBits is the size of the vector filter: no set of marks is smaller.
 	filterBits = 10
 	// vectorPairs is how many pairs the vector kernels take in a step.
-	vectorPairs = 128
+	vectorPairs = 256
 	// longestSweep is how many pairs pass one filter before it is made anew.
 	longestSweep = 1 << 13
 )
@@ -45,7 +45,9 @@ func (k *marks) valueBits() int { return bits.TrailingZeros(uint(len(k.seen) - 1
 func sweeps(first, end, firstLength int) func(yield func(from, to int) bool) {
 	return func(yield func(from, to int) bool) {
 		for from, length := first, firstLength; from < end; from, length = from+length, min(2*length, longestSweep) {
-			if !yield(from, min(from+length, end)) {
+			// The last stretch starts early rather than end in a part of a step.
+			whole := (min(length, end-from) + vectorPairs - 1) / vectorPairs * vectorPairs
+			if !yield(max(min(from, end-whole), first), min(from+length, end)) {
 				return
 			}
 		}
@@ -66,6 +68,12 @@ func sweep[T table.Cell](k *marks, g []T, total, from, to int) {
 // sweepGo marks the XOR of each cell of low with the cell of high that is as far from its end.
 func sweepGo[T table.Cell](seen []uint8, low, high []T) {
 	high = high[:len(low)]
+	// Some processors hold loads back behind a store whose address is not known yet.
+	for ; len(low) >= 4 && len(high) >= 4; low, high = low[4:], high[:len(high)-4] {
+		last := (*[4]T)(high[len(high)-4:])
+		a, b, c, d := low[0]^last[3], low[1]^last[2], low[2]^last[1], low[3]^last[0]
+		seen[a], seen[b], seen[c], seen[d] = marked, marked, marked, marked
+	}
 	for i, value := range low {
 		seen[value^high[len(high)-1-i]] = marked
 	}

@@ -24,12 +24,12 @@ type verifier struct {
 }
 
 // verifyBatch returns the first fault in [from, to), or one whose heap is to. Meanwhile the calling thread runs beside.
-func verifyBatch[T table.Cell](ctx context.Context, l *lanes, g []T, from, to, threads int, beside func()) fault {
+func verifyBatch[T table.Cell](ctx context.Context, l *lanes, crew *crew, g []T, from, to int, beside func()) fault {
 	var mutex sync.Mutex
 	var end atomic.Int64
 	first := fault{heap: to}
 	end.Store(int64(to))
-	share(threads, (to-from+verifyShare-1)/verifyShare, beside, func(thread, index int) {
+	crew.run((to-from+verifyShare-1)/verifyShare, l.pipelined(), beside, func(thread, index int) {
 		start := from + index*verifyShare
 		for block := start; block < min(start+verifyShare, int(end.Load())) && ctx.Err() == nil; block += laneCount {
 			if wrong, found := verifyBlock(l, l.verifiers[thread], g, block, min(laneCount, to-block)); found {
@@ -49,7 +49,9 @@ func verifyBatch[T table.Cell](ctx context.Context, l *lanes, g []T, from, to, t
 func verifyBlock[T table.Cell](l *lanes, v *verifier, g []T, first, count int) (wrong fault, found bool) {
 	partners := l.witnesses.partners
 	v.depth = min(v.depth, len(partners))
-	gather(&v.sets, l.groups, l.codes, first-l.origin, partners[:v.depth])
+	// A kernel leaves the words that it is not asked for as they are.
+	clear(v.sets[(l.witnesses.groups+1)/2:])
+	gather(&v.sets, l.witnesses.groups, l.codes, first-l.origin, partners[:v.depth])
 	searches := 0
 	for lane := range count {
 		n := first + lane

@@ -19,6 +19,8 @@ type witnesses struct {
 	frequent []uint16
 	// rareBelow counts, by heap parity, the rare values below each value.
 	rareBelow [2][sampledValues]uint16
+	// groups of codes are gathered; so few heaps need more that single searches are cheaper.
+	groups int
 	// fairSearches is how many single searches in a block cost as much as the partners that would save them.
 	fairSearches int
 }
@@ -26,7 +28,7 @@ type witnesses struct {
 const (
 	mostPartners = 4096
 	// firstSplits is how many splits a single search takes in order before it turns to the samples.
-	firstSplits = 1024
+	firstSplits = 4096
 	// searchCost is about what a single search costs, in cycles.
 	searchCost = 60
 )
@@ -44,6 +46,7 @@ func (w *witnesses) choose(l *lanes, c *census) {
 			w.rareBelow[parity][value] = w.rareBelow[parity][value-1] + uint16(1-l.mask.class(uint64(value-1), parity))
 		}
 	}
+	w.groups = w.groupsWorthGathering(l, c)
 	for _, take := range l.rule.One {
 		if take%2&l.mask.byHeap == 1 {
 			w.partners = append(w.partners, newPartner(take, 0))
@@ -67,8 +70,22 @@ func (w *witnesses) choose(l *lanes, c *census) {
 			values = len(w.partners) / len(l.rule.Unequal)
 		}
 	}
-	partnerCost := laneCount * gatheredPair[simd.Active] * float64(l.groups+1)
+	partnerCost := laneCount * gatheredPair[simd.Active] * float64(w.groups+1)
 	w.fairSearches = int(float64(values) * partnerCost / searchCost)
+}
+
+func (w *witnesses) groupsWorthGathering(l *lanes, c *census) int {
+	const heapsPerSearch = 8
+	for groups := 1; groups < l.groups; groups++ {
+		searches := 0
+		for i, count := range c.counts[:2*min(c.span(), sampledValues)] {
+			searches += count * max(int(w.rareBelow[i%2][i/2])-groups*groupCodes, 0)
+		}
+		if searches*heapsPerSearch < c.length {
+			return groups
+		}
+	}
+	return l.groups
 }
 
 // hasOption reports whether heap n has an option of the value.

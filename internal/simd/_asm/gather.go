@@ -136,3 +136,40 @@ func (e emitter) storeSets(set instructionSet, planes []reg.VecVirtual, sets Mem
 		}
 	}
 }
+
+// sideSize is the size of octal.side: an offset into the codes, then a code.
+const sideSize = 16
+
+// gatherEight adds to the sets of eight lanes, word by word. A shift by 64 or more gives no bit.
+func (e emitter) gatherEight(set instructionSet) {
+	e.function("gatherEight"+set.name, "func(sets *uint64, words int, codes *uint16, sides *byte, count int)")
+	sets, words, codes := e.argument("sets"), e.argument("words"), e.argument("codes")
+	one, wordCodes, firstCode := e.constant(set, 1, 8), e.constant(set, 64, 8), e.zeroVector(set)
+	e.Label("word")
+	parts := make([]reg.VecVirtual, 64/set.bytes)
+	for i := range parts {
+		parts[i] = e.load(set, at(sets, set.bytes*i))
+	}
+	sides, count := e.argument("sides"), e.argument("count")
+	e.Label("side")
+	offset, fixed := e.GP64(), e.vector(set)
+	e.MOVQ(at(sides, 0), offset)
+	e.VPBROADCASTQ(at(sides, 8), fixed)
+	e.xor(set, firstCode, fixed, fixed)
+	for i, part := range parts {
+		code := e.vector(set)
+		e.VPMOVZXWQ(indexed(codes, offset, 2, set.bytes/4*i), code)
+		e.xor(set, fixed, code, code)
+		e.VPSLLVQ(code, one, code)
+		e.or(set, code, part, part)
+	}
+	e.ADDQ(U8(sideSize), sides)
+	e.repeatWhilePositive(count, 1, "side")
+	for i, part := range parts {
+		e.move(set, part, at(sets, set.bytes*i))
+	}
+	e.VPADDQ(wordCodes, firstCode, firstCode)
+	e.ADDQ(U32(64*8), sets)
+	e.repeatWhilePositive(words, 1, "word")
+	e.leave()
+}

@@ -11,6 +11,7 @@ func (e emitter) octalAVX512() {
 	for groups := 1; groups <= 6; groups++ {
 		e.gatherAVX512(groups)
 	}
+	e.gatherEight(avx512)
 	reversals := e.reversals(avx512)
 	for _, width := range []int{1, 2} {
 		e.find(avx512, width, reversals[width])
@@ -20,6 +21,7 @@ func (e emitter) octalAVX512() {
 
 func (e emitter) octalAVX2() {
 	e.gatherAVX2()
+	e.gatherEight(avx2)
 	reversals := e.reversals(avx2)
 	bits := e.data("bits", 32, func(i int) byte { return 1 << (i % 8) })
 	for _, width := range []int{1, 2} {

@@ -71,10 +71,18 @@ func (e emitter) sweepAVX512(width int, reversalTable Mem) {
 	low, high, count, hits := e.argument("low"), e.argument("high"), e.argument("count"), e.argument("hits")
 	reversal, shifts, found := e.load(avx512, reversalTable), e.ZMM(), e.zeroed()
 	e.VPBROADCASTW(shift, shifts)
-	e.Label("pairs")
-	const unroll = 4
-	for i := range unroll {
-		values := e.pairValues(avx512, width, i, low, high, reversal)
+	// Where loads may not pass a store whose address is unknown, as on many virtual
+	// machines, the stores of hits would stall them. So the loads run one step ahead.
+	const unroll = 8
+	load := func() (values [unroll]reg.VecVirtual) {
+		for i := range values {
+			values[i] = e.pairValues(avx512, width, i, low, high, reversal)
+		}
+		e.ADDQ(U32(32*unroll*width), low)
+		e.SUBQ(U32(32*unroll*width), high)
+		return values
+	}
+	filter := func(values reg.VecVirtual) {
 		top, bits, passed, number := e.ZMM(), e.ZMM(), e.K(), e.GP64()
 		e.VPSRLVW(shifts, values, top)
 		e.VMOVDQA64(values, bits)
@@ -87,19 +95,47 @@ func (e emitter) sweepAVX512(width int, reversalTable Mem) {
 		e.POPCNTL(number.As32(), number.As32())
 		e.ADDQ(number, found)
 	}
-	e.ADDQ(U32(32*unroll*width), low)
-	e.SUBQ(U32(32*unroll*width), high)
+	current := load()
+	e.SUBQ(U32(32*unroll), count)
+	e.JLE(LabelRef("last"))
+	e.Label("pairs")
+	for i, next := range load() {
+		filter(current[i])
+		e.VMOVDQA64(next, current[i])
+	}
 	e.repeatWhilePositive(count, 32*unroll, "pairs")
+	e.Label("last")
+	for _, values := range current {
+		filter(values)
+	}
+	e.markHits(hits, found)
+	e.leave()
+}
 
-	seen, value := e.argument("seen"), e.GP64()
+// markHits marks 16 values a step, after it has padded them with the first one.
+func (e emitter) markHits(hits, found reg.GPVirtual) {
+	seen, padding := e.argument("seen"), e.YMM()
 	e.TESTQ(found, found)
 	e.JZ(LabelRef("done"))
-	e.Label("hit")
-	e.MOVWQZX(indexed(hits, found, 2, -2), value)
-	e.MOVB(U8(0xFF), indexed(seen, value, 1, 0))
-	e.repeatWhilePositive(found, 1, "hit")
+	e.VPBROADCASTW(at(hits, 0), padding)
+	e.VMOVDQU(padding, indexed(hits, found, 2, 0))
+	e.Label("hits")
+	var fours [4]reg.GPVirtual
+	for i := range fours {
+		fours[i] = e.GP64()
+		e.MOVQ(at(hits, 8*i), fours[i])
+	}
+	for _, four := range fours {
+		for range 4 {
+			value := e.GP64()
+			e.MOVWQZX(four.As16(), value)
+			e.MOVB(U8(0xFF), indexed(seen, value, 1, 0))
+			e.SHRQ(U8(16), four)
+		}
+	}
+	e.ADDQ(U8(32), hits)
+	e.repeatWhilePositive(found, 16, "hits")
 	e.Label("done")
-	e.leave()
 }
 
 func (e emitter) sweepAVX2(width int, reversalTable, bitTable Mem) {

@@ -46,6 +46,14 @@ func (e emitter) xor(set instructionSet, a, b, to Op) {
 	}
 }
 
+func (e emitter) or(set instructionSet, a, b, to Op) {
+	if set == avx512 {
+		e.VPORD(a, b, to)
+	} else {
+		e.VPOR(a, b, to)
+	}
+}
+
 func (e emitter) zeroVector(set instructionSet) reg.VecVirtual {
 	v := e.vector(set)
 	if set == avx512 {

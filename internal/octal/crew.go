@@ -1,0 +1,80 @@
+package octal
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// alertFor is how long a helper waits actively for the next round. To wake a
+// sleeping thread takes about as long as a whole round of the dense way.
+const alertFor = 100 * time.Microsecond
+
+// A crew shares rounds of tasks between the calling thread, which is thread 0, and its helpers.
+type crew struct {
+	current atomic.Pointer[round]
+	bells   []chan struct{}
+	helpers sync.WaitGroup
+}
+
+type round struct {
+	count       int64
+	task        func(thread, index int)
+	taken, done atomic.Int64
+}
+
+func newCrew(threads int) *crew {
+	c := &crew{bells: make([]chan struct{}, threads-1)}
+	c.current.Store(new(round))
+	for i := range c.bells {
+		c.bells[i] = make(chan struct{}, 1)
+		c.helpers.Go(func() { c.help(i + 1) })
+	}
+	return c
+}
+
+func (c *crew) help(thread int) {
+	for range c.bells[thread-1] {
+		var last *round
+		for since := time.Now(); time.Since(since) < alertFor; runtime.Gosched() {
+			if r := c.current.Load(); r != last {
+				r.work(thread)
+				last, since = r, time.Now()
+			}
+		}
+	}
+}
+
+func (r *round) work(thread int) {
+	for index := r.taken.Add(1) - 1; index < r.count; index = r.taken.Add(1) - 1 {
+		r.task(thread, int(index))
+		r.done.Add(1)
+	}
+}
+
+// run does the task for each index below count, with the helpers if shared. The caller runs first before it joins in.
+func (c *crew) run(count int, shared bool, first func(), task func(thread, index int)) {
+	r := &round{count: int64(count), task: task}
+	if shared {
+		c.current.Store(r)
+		for _, bell := range c.bells {
+			select {
+			case bell <- struct{}{}:
+			default:
+			}
+		}
+	}
+	first()
+	r.work(0)
+	for r.done.Load() < r.count {
+		runtime.Gosched()
+	}
+}
+
+func (c *crew) dismiss() {
+	for _, bell := range c.bells {
+		close(bell)
+	}
+	c.helpers.Wait()
+}
