@@ -70,7 +70,9 @@ func (e emitter) sweepAVX512(width int, reversalTable Mem) {
 
 	low, high, count, hits := e.argument("low"), e.argument("high"), e.argument("count"), e.argument("hits")
 	reversal, shifts, found := e.load(avx512, reversalTable), e.ZMM(), e.zeroed()
-	e.VPBROADCASTW(shift, shifts)
+	// A product leaves the ports that shift and shuffle to the rest.
+	e.VPSRLW(shift, e.constant(avx512, 1<<15, 2), shifts)
+	e.VPADDW(shifts, shifts, shifts)
 	// Where loads may not pass a store whose address is unknown, as on many virtual
 	// machines, the stores of hits would stall them. So the loads run one step ahead.
 	const unroll = 8
@@ -84,7 +86,7 @@ func (e emitter) sweepAVX512(width int, reversalTable Mem) {
 	}
 	filter := func(values reg.VecVirtual) {
 		top, bits, passed, number := e.ZMM(), e.ZMM(), e.K(), e.GP64()
-		e.VPSRLVW(shifts, values, top)
+		e.VPMULHUW(shifts, values, top)
 		e.VMOVDQA64(values, bits)
 		e.VPERMI2W(unseen[1], unseen[0], bits)
 		e.VPSRLVW(top, bits, bits)
