@@ -1,7 +1,6 @@
 package primes
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 	"sync"
@@ -75,7 +74,7 @@ func CountFactors(numbers, out []uint64, twos Twos) {
 			continue
 		}
 		r := remnant{n: n >> bits.TrailingZeros64(n), count: uint64(twos.of(n)), index: i}
-		if r.settleFirst(lookup) {
+		if r.settleFirst(shortTable(), lookup) {
 			out[i] = r.count
 		} else {
 			composites = append(composites, r)
@@ -94,36 +93,24 @@ func countByFactoring(numbers, out []uint64, twos Twos) {
 }
 
 // settleFirst tries the first primes on an odd number, and reports whether its count is then complete.
-func (r *remnant) settleFirst(lookup *[lookupSize]uint8) bool {
-	table, last := shortTable(), firstPrimes[simd.Active]
+func (r *remnant) settleFirst(table *trialTable, lookup *[lookupSize]uint8) bool {
+	last := firstPrimes[simd.Active]
 	for tried := 0; ; {
 		if r.n < lookupSize {
 			r.count += uint64(lookup[r.n])
 			return true
 		}
-		// The bound on the quotient is that of the first prime, so the early stretches are short.
-		end := min(max(8*tried, trialGroup), last, primesToRoot(r.n))
+		end := min(last, table.primesToRoot(r.n))
+		if r.n >= 1<<48 {
+			// A stretch's quotients are bounded by its first prime, and a loose bound lets many of these pass.
+			end = min(end, max(8*tried, trialGroup))
+		}
 		if end <= tried {
 			return r.settle(uint64(table.primes[tried]))
 		}
 		tried = r.divide(table, tried, end)
 	}
 }
-
-// primesToRoot returns whole groups of primes that reach the square root of n, or, for a large n, more than firstPrimes.
-func primesToRoot(n uint64) int {
-	return int(rootReach()[min(uint64(math.Sqrt(float64(n>>16))), math.MaxUint8)])
-}
-
-// rootReach gives, for each i, whole groups of primes that reach 256(i+1).
-var rootReach = sync.OnceValue(func() *[256]uint16 {
-	var reach [256]uint16
-	for i := range reach {
-		below, _ := slices.BinarySearch(shortTable().primes, uint32(256*(i+1)))
-		reach[i] = uint16((below + trialGroup - 1) / trialGroup * trialGroup)
-	}
-	return &reach
-})
 
 // divide tries the primes with indices from start up to end, and stops after the
 // first group that may hold a divisor. It returns the index of the first prime not tried.

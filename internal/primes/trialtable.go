@@ -1,6 +1,10 @@
 package primes
 
-import "sync"
+import (
+	"math/bits"
+	"slices"
+	"sync"
+)
 
 // largestCubeRoot is the largest number whose cube is below 2^64.
 const largestCubeRoot = 2642245
@@ -11,6 +15,8 @@ const largestCubeRoot = 2642245
 type trialTable struct {
 	primes   []uint32 // one more than inverses, so that the first untried prime is always known
 	inverses []uint64
+	// toRoot holds primesToRoot, by a number's bit length and its two bits after the first.
+	toRoot [65][4]int32
 }
 
 // The tables are built on first use: the short one in a tenth of a millisecond, the long one in a few.
@@ -50,5 +56,18 @@ func newTrialTable(bound int) *trialTable {
 	for i := range t.inverses {
 		t.inverses[i] = inverse(uint64(primes[i]))
 	}
+	for length := 3; length < len(t.toRoot); length++ {
+		for next := range t.toRoot[length] {
+			largest := uint64(5+next)<<(length-3) - 1
+			below, _ := slices.BinarySearch(t.primes[:count], uint32(min(Isqrt(largest), uint64(bound)))+1)
+			t.toRoot[length][next] = int32((below + trialGroup - 1) / trialGroup * trialGroup)
+		}
+	}
 	return t
+}
+
+// primesToRoot returns how many primes, in whole groups, reach the square root of n >= 4 or the table's bound.
+func (t *trialTable) primesToRoot(n uint64) int {
+	length := bits.Len64(n)
+	return int(t.toRoot[length][n>>(uint(length-3)%64)%4])
 }
