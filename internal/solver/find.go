@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/misere"
 	"github.com/nimber/nimber/internal/period"
 )
 
@@ -16,6 +17,10 @@ const maxHeldPeriod = 1 << 20
 // the value in the table of Blocks. A batch may be empty, and is valid only
 // until the next one. With a proved period the time depends on the heaps found, not on the range.
 func (s *Solver) HeapsOfValue(ctx context.Context, game engine.Game, from, to, value uint64) iter.Seq2[[]uint64, error] {
+	if _, nimLike := misere.Theorem(s.Evaluator(game)); nimLike && s.config.Misere {
+		// The two tables differ only in that 0 and 1 swap, and normal play knows the period.
+		return s.inNormalPlay().HeapsOfValue(ctx, game, from, to, misere.NimGenus(value).MisereValue())
+	}
 	return func(yield func([]uint64, error) bool) {
 		var heaps []uint64
 		for block, err := range s.Blocks(ctx, game, from, to) {

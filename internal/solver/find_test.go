@@ -31,9 +31,15 @@ func collectHeapsOfValue(t *testing.T, s *Solver, game engine.Game, from, to, va
 }
 
 func TestHeapsOfValueAgainstTheTable(t *testing.T) {
+	checkHeapsOfValue(t, Config{}, "towers", "kayles", "0.137", "nim", "lasker", "subtract:1,3,4", "subtract:3..14", "allbut:2,3,7")
+	checkHeapsOfValue(t, Config{Misere: true}, "towers", "nim", "subtract:1,3,4")
+}
+
+func checkHeapsOfValue(t *testing.T, config Config, names ...string) {
+	t.Helper()
 	const length = 30_000
-	for _, name := range []string{"towers", "kayles", "0.137", "nim", "lasker", "subtract:1,3,4", "subtract:3..14", "allbut:2,3,7"} {
-		game, s := builtIn(t, name), New(Config{})
+	for _, name := range names {
+		game, s := builtIn(t, name), New(config)
 		starts := []uint64{0, 1001, math.MaxUint64 - length}
 		if name == "towers" {
 			starts = starts[:2]
@@ -67,6 +73,18 @@ func TestHeapsOfValueOverEveryHeap(t *testing.T) {
 		if got := collectHeapsOfValue(t, New(Config{}), builtIn(t, c.game), 0, math.MaxUint64, c.value); !slices.Equal(got, c.want) {
 			t.Errorf("%s, value %d: %v; want %v", c.game, c.value, got, c.want)
 		}
+	}
+}
+
+func TestMisereHeapsOfValueOverEveryHeap(t *testing.T) {
+	s := New(Config{Misere: true})
+	for value, heap := range []uint64{1, 0, 2} {
+		if got := collectHeapsOfValue(t, s, builtIn(t, "nim"), 0, math.MaxUint64, uint64(value)); !slices.Equal(got, []uint64{heap}) {
+			t.Errorf("nim, misere value %d: %v; want %d", value, got, heap)
+		}
+	}
+	if got := collectHeapsOfValue(t, s, builtIn(t, "subtract:1,3,4"), 0, math.MaxUint64, 4); len(got) > 0 {
+		t.Errorf("subtract:1,3,4 has misere value 4 at %v", got)
 	}
 }
 

@@ -10,6 +10,13 @@ import (
 // normalPlay is the convention where who cannot move loses, and the XOR decides.
 type normalPlay struct{ *Solver }
 
+// inNormalPlay returns a solver of normal play that shares this one's evaluators.
+func (s *Solver) inNormalPlay() *Solver {
+	normal := New(Config{Config: s.config.Config})
+	normal.evaluators = s.evaluators
+	return normal
+}
+
 // ItemValue returns the XOR of the normal-play values of an item's heaps.
 func (s *Solver) ItemValue(ctx context.Context, item engine.Item) (uint64, error) {
 	if item.Copies == 0 {
