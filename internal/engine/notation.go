@@ -7,6 +7,10 @@ import (
 
 // Format writes the item as users type it: 12, 3x4, 1..9 or, if its game is not the implied one, 7@kayles.
 func (i Item) Format(implied Game) string {
+	if i.Copies == 0 {
+		// 0x5 would be refused as hexadecimal; an empty heap keeps the item's place.
+		i = Heap(i.Game, 0)
+	}
 	text := strconv.FormatUint(i.From, 10)
 	if i.To != i.From {
 		text += ".." + strconv.FormatUint(i.To, 10)

@@ -174,14 +174,19 @@ func (r Row) remark() string {
 	switch {
 	case r.Copies == 0:
 		return "no heaps"
-	case r.From != r.To:
+	case r.Copies == 1 && r.From != r.To:
 		return "the XOR over the run"
 	case r.Copies == 1:
 		return ""
-	case r.Copies%2 == 0:
-		return fmt.Sprintf("each has value %d; an even number cancels", r.Each)
 	}
-	return fmt.Sprintf("each has value %d; an odd number counts as one", r.Each)
+	each := "each has value"
+	if r.From != r.To {
+		each = "each run has XOR"
+	}
+	if r.Copies%2 == 0 {
+		return fmt.Sprintf("%s %d; an even number cancels", each, r.Each)
+	}
+	return fmt.Sprintf("%s %d; an odd number counts as one", each, r.Each)
 }
 
 func (w *writer) verdict() {
