@@ -55,7 +55,7 @@ func (s *Solver) Apply(ctx context.Context, position Position, move Move) (Posit
 	}
 	into, err := engine.Normalize(move.piles())
 	if err != nil {
-		return nil, publicError(err)
+		return nil, invalidf("%s leaves more than 2^64-1 heaps of one size, which no move does", move)
 	}
 	legal, err := s.internal().Evaluator(item.Game).IsOption(ctx, move.Heap, into)
 	if err != nil {

@@ -35,6 +35,9 @@ func Copies(game Game, count, size uint64) Item { return Item{game, size, size, 
 // from is past to, a question about it gets [ErrInvalid].
 func Run(game Game, from, to uint64) Item { return Item{game, from, to, 1} }
 
+// WithCount returns the item with count heaps of each of its sizes, as in 3x1..5.
+func (i Item) WithCount(count uint64) Item { return Item{i.game, i.from, i.to, count} }
+
 // Game returns the game of the item's heaps.
 func (i Item) Game() Game { return i.game }
 
@@ -45,6 +48,7 @@ func (i Item) Sizes() (from, to uint64) { return i.from, i.to }
 func (i Item) Count() uint64 { return i.copies }
 
 // String writes the item as the command reads it: 12, 3x4, 1..9, or 7@kayles for another game than towers.
+// An item with a count of 0 is written as the empty heap, 0.
 func (i Item) String() string { return Position{i}.String() }
 
 // String writes the position as the command reads it; the empty position is [].
