@@ -44,8 +44,8 @@ func Main(args []string) int {
 	a := &app{stdin: os.Stdin, output: &output{file: os.Stdout, ctx: ctx}, stderr: os.Stderr}
 	a.stdout = bufio.NewWriterSize(a.output, 1<<16)
 	root := a.rootCommand()
-	root.SetArgs(shieldNegatives(root, args))
-	return a.finish(root.ExecuteContext(ctx))
+	root.SetArgs(shieldNegatives(root, subcommandFirst(root, args)))
+	return a.finish(commandError(root.ExecuteContextC(ctx)))
 }
 
 // finish cleans up after a subcommand that ended with err, and returns the exit status.
@@ -78,9 +78,7 @@ towers, and who cannot move loses. Amal moves first, Bimal second.`,
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(flagError)
 	root.AddGroup(
 		&cobra.Group{ID: groupPositions, Title: "About a position:"},
 		&cobra.Group{ID: groupGames, Title: "About a game:"},
@@ -89,6 +87,7 @@ towers, and who cannot move loses. Amal moves first, Bimal second.`,
 	for _, constructor := range subcommands {
 		root.AddCommand(constructor(a))
 	}
+	addStrictHelpers(root)
 	return root
 }
 

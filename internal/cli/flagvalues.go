@@ -51,6 +51,9 @@ func (*memoryValue) Type() string     { return "SIZE" }
 
 func (v *memoryValue) Set(text string) error {
 	bytes, err := humanize.ParseBytes(text)
+	if err != nil {
+		bytes, err = number.Parse(text)
+	}
 	if err != nil || bytes == 0 || strings.Contains(text, ",") {
 		return errors.New("not an amount of memory, such as 512MB or 8GiB")
 	}
