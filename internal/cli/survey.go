@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -15,6 +14,7 @@ import (
 	"github.com/nimber/nimber/internal/catalog"
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/progress"
+	"github.com/nimber/nimber/internal/rule"
 	"github.com/nimber/nimber/internal/solver"
 	"github.com/nimber/nimber/internal/survey"
 )
@@ -93,17 +93,20 @@ func (f *surveyFlags) survey(a *app, cmd *cobra.Command, args []string) (survey.
 		return survey.Survey{}, err
 	}
 	bar := a.progressBar()
-	var opening sync.Mutex
 	return survey.Survey{
 		Folder: f.out, Games: games, Shard: f.shard.Shard, To: f.to, Work: f.work.config().Config, SaveEvery: f.saveEvery,
-		Open: func(ctx context.Context, s *solver.Solver, name string) (engine.Game, error) {
+		Open: func(ctx context.Context, s *solver.Solver, name string, stuck func()) (engine.Game, error) {
 			if !isRuleFile(name) {
 				return catalog.Parse(name)
 			}
-			opening.Lock()
-			defer opening.Unlock()
 			// A rule is opened afresh each time, since it draws on this solver's memory.
-			return (&gameFlags{params: f.game.params}).open(ctx, a, s, name)
+			file, err := (&gameFlags{params: f.game.params}).compile(name)
+			if err != nil {
+				return nil, err
+			}
+			host := a.ruleHost(s.Config().Config)
+			host.Stuck = func(error) { stuck() } // the process must live until the other games are saved
+			return file.source.Run(ctx, host)
 		},
 		Note: func(game string, err error) { a.note(game + ": " + err.Error()) },
 		Progress: func(done float64, games int) {
@@ -119,8 +122,20 @@ func (f *surveyFlags) checkParams(games []string) error {
 	if len(f.game.params) == 0 {
 		return nil
 	}
-	f.game.named = func() []string { return games }
-	return f.game.compileAll()
+	var sources []*rule.Source
+	for _, name := range games {
+		if isRuleFile(name) {
+			file, err := (&gameFlags{params: f.game.params}).compile(name)
+			if err != nil {
+				return nil //nolint:nilerr // it may be the one that reads them, and its failure is for the survey to record
+			}
+			sources = append(sources, file.source)
+		}
+	}
+	if len(sources) == 0 {
+		return errors.New("--param is for a rule file, and none is among the games")
+	}
+	return rule.CheckAllRead(f.game.params, sources...)
 }
 
 type surveyTitle struct{}

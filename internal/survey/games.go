@@ -59,7 +59,7 @@ func expand(pattern string) ([]string, error) {
 	if !printable(pattern) {
 		return nil, fmt.Errorf("the game %q has a control character or is not UTF-8", pattern)
 	}
-	if strings.HasSuffix(strings.ToLower(pattern), ".star") {
+	if strings.HasSuffix(pattern, ".star") {
 		return []string{pattern}, nil
 	}
 	parts := strings.Split(pattern, "#")

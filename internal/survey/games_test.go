@@ -28,7 +28,7 @@ func TestExpand(t *testing.T) {
 	if games := expanded(t, "0.###", "4.###"); len(games) != 1024 || !slices.IsSorted(games) {
 		t.Errorf("two families have %d games, or are out of order", len(games))
 	}
-	for _, bad := range []string{"kaylez", "", "##", "a\x1bb.star", "\xff.star"} {
+	for _, bad := range []string{"kaylez", "", "##", "A.STAR", "a\x1bb.star", "\xff.star"} {
 		if _, err := Expand([]string{"0.7", bad}); err == nil {
 			t.Errorf("accepted %q", bad)
 		}

@@ -34,7 +34,7 @@ func must(t testing.TB, err error) {
 func newSurvey(folder string, to uint64, games ...string) Survey {
 	return Survey{
 		Folder: folder, Games: games, Shard: Whole, To: to, SaveEvery: time.Hour,
-		Open: func(_ context.Context, _ *solver.Solver, game string) (engine.Game, error) {
+		Open: func(_ context.Context, _ *solver.Solver, game string, _ func()) (engine.Game, error) {
 			return catalog.Parse(game)
 		},
 		Note:     func(string, error) {},
@@ -182,11 +182,11 @@ func withProbe(t *testing.T, folder string, to uint64, p *probe) Survey {
 	t.Cleanup(func() { runtime.GOMAXPROCS(before) })
 	s := newSurvey(folder, to, p.name, "kayles")
 	plain := s.Open
-	s.Open = func(ctx context.Context, solve *solver.Solver, game string) (engine.Game, error) {
+	s.Open = func(ctx context.Context, solve *solver.Solver, game string, stuck func()) (engine.Game, error) {
 		if game == p.name {
 			return p, nil
 		}
-		return plain(ctx, solve, game)
+		return plain(ctx, solve, game, stuck)
 	}
 	return s
 }
@@ -261,6 +261,30 @@ func TestLastGameGetsTheSpareCores(t *testing.T) {
 		}}))
 		if !slices.Equal(slices.Compact(threads), []int{1, 2}) || slices.Contains(starts[1:], 0) {
 			t.Errorf("steps from %v on %v threads", starts, threads)
+		}
+	})
+}
+
+func TestStuckGameIsLeftBehindOnlyWhenTheRunEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, stop := context.WithCancel(t.Context())
+		s, release := withProbe(t, t.TempDir(), 300, &probe{name: "probe"}), make(chan struct{})
+		defer close(release)
+		plain := s.Open
+		s.Open = func(ctx context.Context, solve *solver.Solver, game string, stuck func()) (engine.Game, error) {
+			if game != "probe" {
+				return plain(ctx, solve, game, stuck)
+			}
+			stuck()
+			synctest.Wait() // for the other worker to end
+			stop()
+			stuck()
+			stuck()
+			<-release
+			return nil, ctx.Err()
+		}
+		if totals, err := s.Run(ctx); !errors.Is(err, context.Canceled) || totals.ByStatus[Proved] != 1 {
+			t.Errorf("%+v, %v", totals, err)
 		}
 	})
 }
