@@ -98,7 +98,7 @@ func (r *result) describe(ctx context.Context, e *engine.Evaluator, report engin
 	// A checkpoint may have held more heaps than this search looked at.
 	if t := e.Table(); t.Len() > report.ComputedTo && largest < maskedValues {
 		t.SetLen(report.ComputedTo + 1)
-		r.Rare = new(octal.RareHeaps(t))
+		r.Rare = new(octal.FewestRare(t))
 	}
 	return nil
 }
