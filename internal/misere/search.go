@@ -1,6 +1,14 @@
 package misere
 
-import "context"
+import (
+	"context"
+
+	"github.com/nimber/nimber/internal/limit"
+)
+
+// MaxTries bounds the moves that the search tries for one question, unless the
+// context has a deadline, by which the caller has said how long it will wait.
+const MaxTries = 1 << 26
 
 // A searcher decides forms depth first, on a stack of its own.
 type searcher struct {
@@ -10,6 +18,8 @@ type searcher struct {
 	parts  []part // the forms of the frames, end to end
 	left   form
 	key    []byte
+	// tries counts the moves tried for the present question.
+	tries, mostTries uint64
 }
 
 // A frame is a form that is not decided yet, and how far its moves have been tried.
@@ -31,8 +41,16 @@ const (
 	searchOthers
 )
 
-// pollEvery is how many steps of the search pass between two looks at the context.
-const pollEvery = 1 << 10
+// pollEvery is about how many moves are tried between two looks at the context.
+const pollEvery = 1 << 12
+
+// poll says why the search must end, if it must.
+func (s *searcher) poll(ctx context.Context) error {
+	if _, timed := ctx.Deadline(); !timed && s.tries > s.mostTries {
+		return limit.Errorf("the misere search has tried %d moves without an answer, the limit unless a time is set; use fewer or smaller heaps, or let it go on with a --timeout, such as 1h", s.mostTries)
+	}
+	return context.Cause(ctx)
+}
 
 // firstWins reports whether the player to move wins the form.
 func (s *searcher) firstWins(ctx context.Context, f form) (bool, error) {
@@ -43,9 +61,12 @@ func (s *searcher) firstWins(ctx context.Context, f form) (bool, error) {
 	if err := s.push(f); err != nil {
 		return false, err
 	}
-	for steps := 0; ; steps++ {
-		if steps%pollEvery == 0 && ctx.Err() != nil {
-			return false, context.Cause(ctx)
+	for nextPoll := s.tries; ; {
+		if s.tries >= nextPoll {
+			if err := s.poll(ctx); err != nil {
+				return false, err
+			}
+			nextPoll = s.tries + pollEvery
 		}
 		wins, decided := s.tryMoves()
 		if !decided {
@@ -105,6 +126,7 @@ func (s *searcher) tryMoves() (wins, decided bool) {
 		kind := &s.all[id]
 		o := &kind.options[top.next]
 		top.next++
+		s.tries++
 		if top.pass == searchOthers && o.value == kind.genus.Value^top.value {
 			continue
 		}

@@ -31,7 +31,7 @@ func NewSearch(config engine.Config, evaluator func(engine.Game) *engine.Evaluat
 // Release forgets all that was computed and gives its memory back to the budget.
 func (s *Search) Release() {
 	s.ledger.release()
-	s.searcher = searcher{kinds: newKinds(&s.ledger, s.config.Definition), memo: memo{ledger: &s.ledger, seed: maphash.MakeSeed()}}
+	s.searcher = searcher{kinds: newKinds(&s.ledger, s.config.Definition), memo: memo{ledger: &s.ledger, seed: maphash.MakeSeed()}, mostTries: MaxTries}
 	s.games, s.nimHeaps = map[engine.Game]*heapForms{}, nil
 }
 
@@ -116,6 +116,7 @@ func (s *Search) FirstWins(ctx context.Context, position engine.Position) (bool,
 	if err != nil {
 		return false, err
 	}
+	s.searcher.tries = 0
 	return s.searcher.firstWins(ctx, f)
 }
 
@@ -127,6 +128,7 @@ func (s *Search) Winning(ctx context.Context, position engine.Position, moves it
 			yield(engine.Move{}, err)
 			return
 		}
+		s.searcher.tries = 0
 		for move, err := range moves {
 			replyWins := false
 			if err == nil {
@@ -177,6 +179,7 @@ func (s *Search) Value(ctx context.Context, game engine.Game, heap uint64) (uint
 	if err != nil {
 		return 0, err
 	}
+	s.searcher.tries = 0
 	for size := 0; ; size++ {
 		if size == len(s.nimHeaps) {
 			nimHeap, err := s.searcher.formOf(s.nimHeaps)
