@@ -80,6 +80,9 @@ func allAndLosing(ctx context.Context, e *engine.Evaluator, q Question) (all, lo
 	}
 	defer memory.Release(q.workingBytes())
 
+	if err := q.checkSample(ctx, e); err != nil {
+		return nil, nil, err
+	}
 	spectrum, err := takeSpectrum(ctx, e, q.From, q.To)
 	if err != nil {
 		return nil, nil, err

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/nimber/nimber/internal/catalog"
@@ -147,6 +148,15 @@ func TestRefusals(t *testing.T) {
 	}
 	if err := (Question{Heaps: 1e7, To: 99, Unordered: true, Modulus: 7}).checkWork(100); !errors.Is(err, limit.ErrOutOfReach) {
 		t.Errorf("a billion steps: got %v, want a refusal", err)
+	}
+}
+
+func TestTooMuchArithmeticIsRefusedBeforeALongRangeIsVisited(t *testing.T) {
+	// The whole table would pass the memory limit, and be refused for that.
+	e := evaluator(t, "grundy", engine.Config{Memory: limit.NewMemory(1 << 28)})
+	_, err := Positions(t.Context(), e, Question{Heaps: 1e4, To: 1e12, Unordered: true})
+	if !errors.Is(err, limit.ErrOutOfReach) || !strings.Contains(err.Error(), "steps") {
+		t.Errorf("got %v, want a refusal for the steps", err)
 	}
 }
 

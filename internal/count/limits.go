@@ -1,6 +1,7 @@
 package count
 
 import (
+	"context"
 	"math"
 
 	"github.com/nimber/nimber/internal/engine"
@@ -65,6 +66,25 @@ func (q Question) checkWork(counts int) error {
 		return limit.Errorf("the count takes at least %.0f steps, and the limit is %d; %s", steps, MaxSteps, advice)
 	}
 	return nil
+}
+
+// checkSample judges the arithmetic by the first sizes of a range whose heaps
+// must be visited one by one, so that a refusal need not wait for them all.
+func (q Question) checkSample(ctx context.Context, e *engine.Evaluator) error {
+	const longRange, sample = 1 << 20, 1 << 16
+	_, summed := engine.Fast[engine.CensusTaker](e)
+	if summed || q.To-q.From < longRange || q.checkWork(sample) == nil {
+		return nil
+	}
+	spectrum, err := takeSpectrum(ctx, e, q.From, q.From+sample-1)
+	if err != nil {
+		return err
+	}
+	defer spectrum.release()
+	if _, periodic := e.ProvedPattern(); periodic {
+		return nil
+	}
+	return q.checkWork(spectrum.distinct())
 }
 
 // workingBytes returns about how much memory the arithmetic needs.
