@@ -48,6 +48,11 @@ type CensusTaker interface {
 	Census(ctx context.Context, from, to uint64, add func(Series) error) error
 }
 
+// A Summarizer knows the figures of the heaps from..to without a census.
+type Summarizer interface {
+	Summary(from, to uint64) *Summary
+}
+
 // A Tabulator fills a table from heap 0 on faster than the definition does.
 type Tabulator interface {
 	// NewBuilder returns a builder of t, which may already hold values. It must not decline.

@@ -19,6 +19,20 @@ func (e *Evaluator) searchLimit() uint64 {
 // farthestGrownReach bounds the Reach that a Builder may come to if it starts with less.
 const farthestGrownReach = 1 << 24
 
+// A builder that gets to cheapReach in seconds takes about linear time, so it gets to farthestGrownReach in a few more.
+const cheapReach = farthestGrownReach / 4
+
+// lastHeapFor returns how far the table may grow for the sake of a heap. A search may
+// end in vain but a table to the heap itself cannot, so by default that may go further.
+func (e *Evaluator) lastHeapFor(heap uint64) uint64 {
+	last := e.searchLimit()
+	if e.config.SearchTo == 0 && last < heap && heap <= farthestGrownReach && e.Builder().Reach() >= cheapReach {
+		// Whole blocks spare a caller that climbs heap by heap a step for each.
+		return min(heap|(blockLength-1), farthestGrownReach)
+	}
+	return min(heap, last)
+}
+
 // A CappedBuilder is a Builder that refuses every heap past some heap.
 type CappedBuilder interface {
 	LastHeap() uint64
@@ -40,10 +54,10 @@ func (e *Evaluator) tableTooLong(heap uint64, why string) error {
 	if last := e.lastTableHeap(); heap > last {
 		return limit.Errorf("%s, and its table ends at heap %d at the latest; use a smaller number than %d", why, last, heap)
 	}
-	return e.config.Memory.Exceeded(fmt.Sprintf("%s, and a table to heap %d", why, heap))
+	return fmt.Errorf("%w, or use a smaller number", e.config.Memory.Exceeded(fmt.Sprintf("%s, and a table to heap %d", why, heap)))
 }
 
-// reachHeap makes reached answer for the heap, with a table no longer than the search limit.
+// reachHeap makes reached answer for the heap, with a table no longer than lastHeapFor allows.
 func (e *Evaluator) reachHeap(ctx context.Context, heap uint64) error {
 	if heap < e.table.Len() || e.proof != nil {
 		return nil
@@ -52,7 +66,7 @@ func (e *Evaluator) reachHeap(ctx context.Context, heap uint64) error {
 		return limit.Errorf("no formula reaches heap %d of %s, and no theorem could prove a period of this game, so no search was made: "+
 			"only a table to that heap would do, and --search-to allows one as far as time and memory last", heap, e.game)
 	}
-	err := e.search(ctx, func() uint64 { return min(heap, e.searchLimit()) })
+	err := e.search(ctx, func() uint64 { return e.lastHeapFor(heap) })
 	if err == nil && e.proof == nil && heap >= e.table.Len() {
 		_, err = e.lastLook(ctx, e.table.Len())
 	}

@@ -38,6 +38,9 @@ func (s *Summary) Add(series Series) {
 
 // Summary returns the figures of the heaps from..to.
 func (e *Evaluator) Summary(ctx context.Context, from, to uint64) (*Summary, error) {
+	if summarizer, ok := Fast[Summarizer](e); ok {
+		return summarizer.Summary(from, to), nil
+	}
 	summary := NewSummary()
 	err := e.Census(ctx, from, to, func(series Series) error {
 		summary.Add(series)

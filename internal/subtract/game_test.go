@@ -119,12 +119,38 @@ func TestCensusOfEveryShortRange(t *testing.T) {
 					want.Add(engine.Series{Heap: base + to, Value: value, Count: 1})
 					xor ^= value
 					got, err := e.Summary(t.Context(), base+from, base+to)
+					counted := engine.NewSummary()
+					censusErr := e.Census(t.Context(), base+from, base+to, func(series engine.Series) error {
+						counted.Add(series)
+						return nil
+					})
+					if censusErr != nil || fmt.Sprint(counted) != fmt.Sprint(want) {
+						t.Fatalf("%s, %d..%d: the census gives %v, %v; want %v", game, base+from, base+to, counted, censusErr, want)
+					}
 					gotXOR, _ := e.RunXOR(t.Context(), base+from, base+to)
 					if err != nil || fmt.Sprint(got) != fmt.Sprint(want) || gotXOR != xor {
 						t.Fatalf("%s, %d..%d: %v, XOR %d, %v; want %v, XOR %d", game, base+from, base+to, got, gotXOR, err, want, xor)
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestSummaryOfManyLongLaps(t *testing.T) {
+	for _, c := range []struct {
+		list string
+		to   uint64
+		want string
+	}{
+		// 999999999 laps of the values 0..1e9, and a last heap worth 0.
+		{"1..1e9", 1e18 - 1, "499999999999999999500000000 1000000000 1000000000 1000000000"},
+		// 1000 laps of the values 0..1e9-1, each 1e6 times.
+		{"1e6..999999999e6", 1e18 - 1, "499999999500000000000000000 1000000000 999999999 999999999000000"},
+	} {
+		s, err := engine.NewEvaluator(mustParse(t, Parse, c.list), engine.Config{}).Summary(t.Context(), 0, c.to)
+		if err != nil || fmt.Sprint(s.Sum, s.Losing, s.Max, s.MaxAt) != c.want {
+			t.Errorf("%s: %+v, %v; want %s", c.list, s, err, c.want)
 		}
 	}
 }

@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"testing"
+
+	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/table"
+)
+
+// stuck is a game without moves or a theorem, whose builder claims a reach.
+type stuck struct{ reach uint64 }
+
+func (stuck) String() string { return "stuck" }
+
+func (stuck) Options(context.Context, uint64) iter.Seq2[Option, error] {
+	return func(func(Option, error) bool) {}
+}
+
+func (g stuck) NewBuilder(t *table.Table, _ Config) Builder { return stuckBuilder{g, t} }
+
+type stuckBuilder struct {
+	stuck
+	table *table.Table
+}
+
+func (b stuckBuilder) Extend(_ context.Context, length uint64) error {
+	if err := b.table.Grow(length); err != nil {
+		return err
+	}
+	clear(table.Cells[uint8](b.table)[b.table.Len():length])
+	b.table.SetLen(length)
+	return nil
+}
+
+func (b stuckBuilder) Reach() uint64 { return b.reach }
+
+func (stuckBuilder) Release() {}
+
+func TestCheapTablesGoPastTheDefaultSearchLimit(t *testing.T) {
+	for _, c := range []struct {
+		reach, searchTo, heap uint64
+		answered              bool
+	}{
+		{1 << 22, 0, 5e6, true},
+		{1 << 22, 0, 1 << 24, true},
+		{1 << 22, 0, 1<<24 + 1, false},
+		{1 << 22, 1 << 22, 5e6, false},
+		{1 << 21, 0, 1<<21 + 1, false},
+	} {
+		e := NewEvaluator(stuck{c.reach}, Config{SearchTo: c.searchTo})
+		if _, err := e.Value(t.Context(), c.heap); (err == nil) != c.answered || err != nil && !errors.Is(err, limit.ErrOutOfReach) {
+			t.Errorf("%+v: %v", c, err)
+		}
+		e.Release()
+	}
+}
