@@ -22,13 +22,25 @@ const farthestGrownReach = 1 << 24
 // A builder that gets to cheapReach in seconds takes about linear time, so it gets to farthestGrownReach in a few more.
 const cheapReach = farthestGrownReach / 4
 
-// lastHeapFor returns how far the table may grow for the sake of a heap. A search may
-// end in vain but a table to the heap itself cannot, so by default that may go further.
+// tableLimit is the last heap that a table is built to for that heap's own value. A search
+// may end in vain but such a table cannot, so by default it may go further.
+func (e *Evaluator) tableLimit() uint64 {
+	if e.config.SearchTo > 0 {
+		return e.config.SearchTo
+	}
+	reach := e.Builder().Reach()
+	if reach >= cheapReach {
+		return max(e.searchLimit(), 2*reach, farthestGrownReach)
+	}
+	return max(e.searchLimit(), 2*reach)
+}
+
+// lastHeapFor returns how far the table may grow for the sake of a heap.
 func (e *Evaluator) lastHeapFor(heap uint64) uint64 {
 	last := e.searchLimit()
-	if e.config.SearchTo == 0 && last < heap && heap <= farthestGrownReach && e.Builder().Reach() >= cheapReach {
-		// Whole blocks spare a caller that climbs heap by heap a step for each.
-		return min(heap|(blockLength-1), farthestGrownReach)
+	if last < heap && heap <= e.tableLimit() {
+		// A little more spares a caller that climbs heap by heap a step for each.
+		return min(heap+heap/256, e.tableLimit())
 	}
 	return min(heap, last)
 }
@@ -62,7 +74,7 @@ func (e *Evaluator) reachHeap(ctx context.Context, heap uint64) error {
 	if heap < e.table.Len() || e.proof != nil {
 		return nil
 	}
-	if !e.provable() && heap > e.searchLimit() && (e.config.SearchTo > 0 || heap > farthestGrownReach) {
+	if !e.provable() && heap > e.tableLimit() && (e.config.SearchTo > 0 || heap > farthestGrownReach) {
 		return limit.Errorf("no formula reaches heap %d of %s, and no theorem could prove a period of this game, so no search was made: "+
 			"only a table to that heap would do, and --search-to allows one as far as time and memory last", heap, e.game)
 	}

@@ -39,7 +39,7 @@ func (b stuckBuilder) Reach() uint64 { return b.reach }
 
 func (stuckBuilder) Release() {}
 
-func TestCheapTablesGoPastTheDefaultSearchLimit(t *testing.T) {
+func TestATableToTheHeapMayPassTheDefaultSearchLimit(t *testing.T) {
 	for _, c := range []struct {
 		reach, searchTo, heap uint64
 		answered              bool
@@ -48,7 +48,9 @@ func TestCheapTablesGoPastTheDefaultSearchLimit(t *testing.T) {
 		{1 << 22, 0, 1 << 24, true},
 		{1 << 22, 0, 1<<24 + 1, false},
 		{1 << 22, 1 << 22, 5e6, false},
-		{1 << 21, 0, 1<<21 + 1, false},
+		{1000, 0, 2000, true},
+		{1000, 0, 2001, false},
+		{1 << 24, 0, 1<<24 + 1, true},
 	} {
 		e := NewEvaluator(stuck{c.reach}, Config{SearchTo: c.searchTo})
 		if _, err := e.Value(t.Context(), c.heap); (err == nil) != c.answered || err != nil && !errors.Is(err, limit.ErrOutOfReach) {
