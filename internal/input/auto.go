@@ -72,20 +72,29 @@ func (a *autoLayout) checkBare(t token, size uint64) error {
 		}
 		a.row.separator = a.gap.separator
 	}
+	if a.gap.isTightComma() && a.row.previous < 10 && strings.Contains(t.text, "E+") {
+		return a.failf(a.withPrevious(t), "this may be one number that a spreadsheet has rounded, with a decimal comma; "+
+			"write all its digits, or for two heaps use a space, brackets or --layout flat")
+	}
 	a.trackGroups(t, size)
 	return nil
 }
 
+// withPrevious returns the token with the number and the comma before it.
+func (a *autoLayout) withPrevious(t token) token {
+	before := strconv.FormatUint(a.row.previous, 10) + ","
+	t.text, t.column = before+t.text, t.column-len(before)
+	return t
+}
+
 func (a *autoLayout) trackGroups(t token, size uint64) {
 	digits, decimals, _ := strings.Cut(tidy(t.text), ".")
-	joined := a.gap.afterItem && a.gap.separator == ',' && !a.gap.spaced
+	joined := a.gap.isTightComma()
 	if !isDigits(digits) || strings.Trim(decimals, "0") != "" || len(digits) > 3 || joined && len(digits) < 3 {
 		a.row.grouped = false
 	}
 	if joined && a.row.suspect.text == "" {
-		before := strconv.FormatUint(a.row.previous, 10) + ","
-		a.row.suspect = token{before + t.text, t.place}
-		a.row.suspect.column -= len(before)
+		a.row.suspect = a.withPrevious(t)
 	}
 	a.row.previous = size
 }
@@ -116,7 +125,7 @@ func (a *autoLayout) takeLabel(t token) error {
 		return a.failf(t, "a label among bare numbers may start another position, or a total; "+
 			"put each position in brackets, use --layout lines, or put # before it")
 	}
-	if a.foreignLabel = t; isHeapName(t.text) {
+	if a.foreignLabel = t; isHeapLabel(t.text) {
 		a.foreignLabel = token{}
 	}
 	return nil
@@ -160,8 +169,9 @@ func (a *autoLayout) stepOver(g plainGap) step {
 
 func (a *autoLayout) plain(sizes []uint64) (int, error) {
 	a.tall = a.bare && !a.wide
+	a.row.previous = sizes[len(sizes)-1]
 	if a.wide && a.row.grouped {
-		a.row.grouped, a.row.previous = slices.Max(sizes) < 1000, sizes[len(sizes)-1]
+		a.row.grouped = slices.Max(sizes) < 1000
 	}
 	return len(sizes), a.sink.Heaps(sizes)
 }

@@ -39,6 +39,11 @@ var cleanForms = []string{
 	"\"a\nb\",\"heap\"\n\"x,\"\"y\n\",\"3\"\nz,1\n,2", "Survey 2024,,\nSizes, by hand\nid,q1,height,\n1,1,3,\n2,,1,\n3,x,2,\n,,,",
 	"#,height\n1,3\n# 2,9\n3,1 # a, b\n4,2", "id,height\na,=\"3\"\nb,'1\nc,2.0", "height,,\n3,,\n1,,\n2,,", "a,b;height\n1,5;3\n2,5;1\n3,5;2",
 	"height,2024\n3,7\n1,8\n2,9", "Year: 2024\nid,height\n1,3\n2,1\n3,2",
+	"id;height\n(1);3\n(2);1\n(3);2", "Towers, by height\nheight,2023\n3,7\n1,8\n2,9", "id,size,weight\n[3,1,2]",
+	"+3 +1 +2", "3e0,+1,2", "Tower heights: 3,\n1,\n2", "Year: 2024\nTowers\n3\n1\n2", "2024 survey\nHöhe\n3\n1\n2", "height\n3,1,2",
+	"Heights\nSurvey 2024\nid,height\n1,3\n2,1\n3,2", "Heights,\nby hand,\nid,height\n1,3\n2,1\n3,2", "Height in cm\n3 1 2",
+	"# the tower heights\n3 1 2", "#TODO! check these\n3 1 2\n#####\n#what?", "name,height\npile,3\nheap,1\nsize,2",
+	"#TYPE System.Object\r\n\"Name\",\"Height\"\r\n\"a\",\"3\"\r\n\"b\",\"1\"\r\n\"c\",\"2\"\r\n", "\r\nHeight\r\n------\r\n     3\r\n     1\r\n     2\r\n\r\n",
 }
 
 var forms = map[choice][]form{
@@ -47,6 +52,15 @@ var forms = map[choice][]form{
 		{"1000000x12 1..1e6 2X2^3 2x1..3@nim 5@usual", "1000000x12 1..1000000 2x8 2x1..3@nim 5", ""},
 		{"7@subtract:1,3 2@{2+}=.0", "7@subtract:1,3 2@{2+}=.0", ""}, {"[7@kayles, 3@0.[3]],[1@0.77]", "7@kayles 3@0.[3] | 1@0.77", ""},
 		{"12 105", "12 105", ""}, {"12, 105", "12 105", ""}, {"[12,105]", "12 105", ""}, {"12,105,7", "12 105 7", ""}, {"[1,5;2]", "1 5 2", ""},
+		{"Tower heights\n3 5", "3 5", ""}, {"Height (cm)\n3 5", "3 5", ""}, {"# heights, sorted\n3,5", "3 5", ""}, {"height\n3, 5", "3 5", ""},
+		{"Towers\n3,5", "3 5", ""}, {"[np.int64(3)]", "", ".tolist()"}, {"1E+2,1E+3", "100 1000", ""},
+		{"id height\n1 5", "", `line 1: "id height": this line may name the columns`}, {"Id Height\n-- ------\n 1      5", "", "name the columns"},
+		{"# a,height\n1,5", "", "name the columns"}, {"# of floors,heights\n1,5", "", "name the columns"}, {"# id\tsize\n1\t5", "", "name the columns"},
+		{"height\n1,5", "", `line 2: "1,5": in a column`}, {"sep=;\nvalue\n1,5", "", "decimal comma"}, {"1,23457E+11", "", `"1,23457E+11": this may be one`},
+		{"Heights\nid,value\n1,3", "", `1 "id", 2 "value"`}, {"name,value\nheap,3\npile,5", "", `1 "name", 2 "value"`}, {",0\n0,3\n1,5", "", `1 "", 2 "0"`},
+		{"height,3,1,2", "", "header or data"}, {"height\nTBD\n3", "", `"TBD"`}, {"Towers: 3 5\nfoo\n7", "", `"foo"`}, {"Sample size: 2\n3\n5", "", "part of a title"},
+		{"3\n#BEZUG!\n5", "", "spreadsheet's error"}, {"3\n#¿NOMBRE?", "", "spreadsheet's error"}, {"#Н/Д\n3", "", "spreadsheet's error"},
+		{"3;#\xc7\xcd\xc0\xd7!;5", "", "spreadsheet's error"}, {"3 #N/A 5", "", "spreadsheet's error"}, {"name;height\na;3\nSumme;3", "", "a total"},
 		{"", "", "the input is empty"}, {"# 3\n \n,\n", "", "the input is empty"},
 		{"abc\n", "", `line 1, column 1: "abc": not a number`},
 		{"1O5\n3", "", `line 1, column 1: "1O5": not a number`}, {"1O5\nheight\n3", "", `"1O5"`},
@@ -76,7 +90,7 @@ var forms = map[choice][]form{
 		{"name,height\n\"a,3\nb,5", "", "never closed"}, {"name,height\na,\"3\"4", "", "closing quote"}, {"height,name\n3,a\n3,Sum", "", "a total"}, {"name,height\n", "", "no rows"},
 	},
 	{layout: Flat}: {
-		{"2\n3 1\n[4] 12,105;7", "2 3 1 4 12 105 7", ""}, {"[]", "[]", ""}, {"", "", "empty"}, {"1,000", "", "leading zero"},
+		{"2\n3 1\n[4] 12,105;7", "2 3 1 4 12 105 7", ""}, {"id height\n1 5", "1 5", ""}, {"height\n1,5", "1 5", ""}, {"[]", "[]", ""}, {"", "", "empty"}, {"1,000", "", "leading zero"},
 	},
 	{layout: Lines}: {
 		{"title\n3 1\n\n12,105\n[]\nh = [4]\nb: 5", "3 1 | 12 105 | [] | 4 | 5", ""}, {"1\n2 x\n3", "1", `line 2, column 3: "x"`},
@@ -96,7 +110,8 @@ var forms = map[choice][]form{
 		{"Survey 2024\nheight, value\n1,3\n2,1", "3 1", ""}, {"value\n3\n1", "3 1", ""}, {"a,b\n1,2", "", `no column is named "Value"`},
 	},
 	{column: "2"}: {
-		{"a,b\n1,3\n2,1", "3 1", ""}, {"1,3\n2,1", "3 1", ""}, {"Title\na;3\nb;1", "3 1", ""}, {"a,3", "3", ""}, {"q1,q2\n1,3", "3", ""}, {",0,1\n0,3,4", "3", ""},
+		{"a,b\n1,3\n2,1", "3 1", ""}, {"1,3\n2,1", "3 1", ""}, {"Title\na;3\nb;1", "3 1", ""}, {"a,3", "3", ""}, {"Heights\nid,value\n1,3", "3", ""},
+		{"name,value\nheap,3\npile,5", "3 5", ""}, {"# a,height\n1,5", "5", ""}, {"q1,q2\n1,3", "3", ""}, {",0,1\n0,3,4", "3", ""},
 		{"a,b\nx,n/a\ny,1", "", `"n/a"`}, {"1,\n2,1", "", "is empty"}, {"a,\nb,1", "", "is empty"}, {"Survey 2024\na,3\nb,1", "", "line 1"}, {"3\n1", "", "no column 2"},
 	},
 	{layout: Judge, column: "2"}: {{"1", "", "goes with --layout csv"}},

@@ -9,6 +9,8 @@ import (
 // delimiters are tried in this order, since text holds commas more often than tabs.
 var delimiters = []rune{'\t', ';', ',', '；', '，'}
 
+const noHeapColumn = "no column is named height, heap, size or pile"
+
 // topRows are the first lines, seen as rows of a table.
 type topRows struct {
 	lines []topLine
@@ -47,20 +49,32 @@ func (t topRows) cells(index int, delimiter rune) []string {
 	return cells
 }
 
-// named returns the first header with a wanted cell. Of two in a row, the first is a title.
+// named returns the first header with a wanted cell. One is a title if another follows it at once, or, if it is a lone word, at all.
 func (t topRows) named(wanted func(string) bool) (found head, ok bool) {
 	for i := range t.lines {
-		if ok && i > found.index+1 || t.lines[i].end == (cursor{}) {
+		if ok && i > found.index+1 && width(found.cells) > 1 || t.lines[i].end == (cursor{}) {
 			break
 		}
 		for _, h := range t.splits(i) {
-			if slices.ContainsFunc(h.cells, wanted) && (!ok || !slices.ContainsFunc(h.cells, startsNumber)) {
+			if slices.ContainsFunc(h.cells, wanted) && (!slices.ContainsFunc(h.cells, startsNumber) || !ok && !t.isUnderHeader(h)) {
 				found, ok = h, true
 				break
 			}
 		}
 	}
 	return found, ok
+}
+
+// isUnderHeader reports whether a line above has a name for each cell, as "name,value" has for "pile,3".
+func (t topRows) isUnderHeader(h head) bool {
+	for _, above := range t.lines[:h.index] {
+		cells, _ := splitCells(above.text, h.delimiter)
+		isProse := above.kind != titleLine || strings.Contains(above.text, ", ")
+		if !isProse && len(cells) > 1 && len(cells) == len(h.cells) && !slices.Contains(cells, "") {
+			return true
+		}
+	}
+	return false
 }
 
 // shaped returns the first line of several cells that has the shape of the next line with digits.
@@ -85,6 +99,13 @@ func startsList(line topLine) bool {
 	return line.kind == dataLine && strings.IndexAny(rest, "[({") == 0
 }
 
+// fits reports whether a line that starts with a bracket is a row all the same, as "(a),5" is under "id,height".
+func (t topRows) fits(h head, index int) bool {
+	row := t.cells(index, h.delimiter)
+	return len(row) > 1 && len(row) == len(h.cells) && strings.ContainsAny(row[0], "])}") &&
+		startsNumber(row[slices.IndexFunc(h.cells, isHeapName)])
+}
+
 // findTable decides whether the text is a table, and if so skips to its first row of data.
 func (r *reader) findTable(top topRows) (*table, error) {
 	if column := r.options.Column; column != "" {
@@ -97,14 +118,19 @@ func (r *reader) findTable(top topRows) (*table, error) {
 		return r.namedColumn(top, isHeapName)
 	}
 	if h, ok := top.named(isHeapName); ok {
-		// A header of one cell is a title, and any numbers may follow it.
-		if next := h.index + 1; len(h.cells) == 1 || next < len(top.lines) && startsList(top.lines[next]) {
+		if next := h.index + 1; next < len(top.lines) && startsList(top.lines[next]) && !top.fits(h, next) {
 			return nil, nil
 		}
-		return r.namedColumn(top, isHeapName)
+		// A header of one cell is a title, and any numbers, or a table, may follow it.
+		if len(h.cells) > 1 {
+			return r.namedColumn(top, isHeapName)
+		}
 	}
 	if h, ok := top.shaped(); ok && !slices.ContainsFunc(h.cells, startsNumber) {
-		return nil, r.askForColumn(top, h, "no column is named height, heap, size or pile")
+		return nil, r.askForColumn(top, h, noHeapColumn)
+	}
+	if h := top.splits(0)[0]; isPandasHeader(h.cells) && r.peek() == '0' {
+		return nil, r.askForColumn(top, h, noHeapColumn)
 	}
 	return nil, nil
 }
@@ -119,7 +145,7 @@ func (r *reader) namedColumn(top topRows, wanted func(string) bool) (*table, err
 		case width(h.cells) <= 1:
 			return r.numberedColumn(top, 1)
 		}
-		return nil, r.askForColumn(top, h, "no column is named height, heap, size or pile")
+		return nil, r.askForColumn(top, h, noHeapColumn)
 	}
 	index := slices.IndexFunc(h.cells, wanted)
 	if slices.ContainsFunc(h.cells[index+1:], wanted) {
@@ -130,11 +156,12 @@ func (r *reader) namedColumn(top topRows, wanted func(string) bool) (*table, err
 
 // first returns the first row of a table whose columns may have any names, or none.
 func (t topRows) first() head {
-	if h, ok := t.named(isHeapName); ok {
+	named, isNamed := t.named(isHeapName)
+	if h, ok := t.shaped(); ok && (!isNamed || len(named.cells) == 1) {
 		return h
 	}
-	if h, ok := t.shaped(); ok {
-		return h
+	if isNamed {
+		return named
 	}
 	return t.splits(min(countTitles(t.lines), len(t.lines)-1))[0]
 }
@@ -157,12 +184,15 @@ func (r *reader) numberedColumn(top topRows, number int) (*table, error) {
 
 // isPandasHeader reports whether the cells are ",0,1,2", which pandas writes above columns without names.
 func isPandasHeader(cells []string) bool {
+	if len(cells) < 2 || cells[0] != "" {
+		return false
+	}
 	for i, cell := range cells[1:] {
 		if cell != strconv.Itoa(i) {
 			return false
 		}
 	}
-	return len(cells) > 1 && cells[0] == ""
+	return true
 }
 
 func (r *reader) startTable(top topRows, h head, index int, isHeader bool) (*table, error) {
@@ -176,7 +206,8 @@ func (r *reader) startTable(top topRows, h head, index int, isHeader bool) (*tab
 	}
 	header := top.lines[h.index]
 	// In "height,3" over "5" the 3 is more likely a heap than a column's name.
-	if slices.ContainsFunc(h.cells, startsNumber) && h.index+1 < len(top.lines) && len(top.cells(h.index+1, h.delimiter)) < width(h.cells) {
+	if slices.ContainsFunc(h.cells, startsNumber) && (h.index+1 == len(top.lines) && r.peek() == endOfText ||
+		h.index+1 < len(top.lines) && len(top.cells(h.index+1, h.delimiter)) < width(h.cells)) {
 		return nil, r.failf(header.token(), "this line may be a header or data; write a label as in height: 3, 1, 2")
 	}
 	r.skipTitles(top.lines, h.index)

@@ -3,7 +3,8 @@
 // Bytes are decoded (source.go) and scanned a character at a time (scanner.go). The
 // lines above the data decide whether it is a table (preamble.go, table.go). Other
 // text is split into items and lists (reader.go), which a layout groups into
-// positions. Runs of plain numbers take a shortcut (plain.go, digits.go, even.go).
+// positions. Runs of plain numbers take a shortcut (plain.go, digits.go, even.go),
+// and so do plain rows of a table (plainrows.go).
 package input
 
 import (

@@ -116,11 +116,13 @@ func (r *reader) parseItem(t token) (engine.Item, error) {
 // notNumber says what may be done about a word among the heaps.
 func (r *reader) notNumber(t token) error {
 	switch {
+	case strings.HasPrefix(t.text, "np."), t.text == "dtype":
+		return fmt.Errorf("%w; print a NumPy array with .tolist()", number.ErrNotNumber)
 	case t.argument > 0:
 		return number.ErrNotNumber
 	case strings.ContainsFunc(t.text, isBinary):
 		return errBinary
-	case t.line == r.firstLine && r.hint != "":
+	case t.line == r.firstLine && r.hint != "" && len(r.lists) == 0:
 		return fmt.Errorf("%w; %s", number.ErrNotNumber, r.hint)
 	}
 	return fmt.Errorf("%w; put # before a title or a comment", number.ErrNotNumber)

@@ -14,6 +14,12 @@ var heapNames = []string{"height", "heights", "heap", "heaps", "size", "sizes", 
 
 func isHeapName(name string) bool { return slices.Contains(heapNames, strings.ToLower(tidy(name))) }
 
+// isHeapLabel also accepts "Tower heights", but not "Sample size" or "Number of heaps", which a count follows.
+func isHeapLabel(label string) bool {
+	label = strings.ToLower(tidy(label))
+	return isHeapName(label) || strings.HasSuffix(label, "heights") || strings.HasSuffix(label, "sizes")
+}
+
 // startsLabel allows for the prompt in ">>> h = [3, 1, 2]".
 func startsLabel(c rune) bool { return isLetter(c) || c == '_' || c == '>' }
 
@@ -42,12 +48,19 @@ func (s *scanner) scanLabel() (t token, ok bool) {
 	return t, true
 }
 
-// isSheetError reports whether text that starts with # is a spreadsheet's failed formula, and so no comment.
+// isSheetError reports whether the text starts with a spreadsheet's failed formula, and so is no comment.
+// In most languages that is a cell of capitals with a slash or a final mark: #N/A, #BEZUG!, #¿NOMBRE?.
 func isSheetError(text string) bool {
-	return slices.ContainsFunc([]string{
-		"#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!", "#NV", "#WERT!",
-	}, func(name string) bool {
-		rest, found := strings.CutPrefix(text, name)
-		return found && (rest == "" || !isLetter(rune(rest[0])))
-	})
+	name, ok := strings.CutPrefix(text, "#")
+	if !ok {
+		return false
+	}
+	if end := strings.IndexAny(name, ",;\t|\"])}"); end >= 0 {
+		name = name[:end]
+	}
+	name, rest, _ := strings.Cut(name, " ")
+	if hasWord(rest) || !strings.ContainsFunc(name, isLetter) || strings.ContainsFunc(name, unicode.IsLower) {
+		return false
+	}
+	return strings.ContainsAny(name, "/!?") || slices.Contains([]string{"NV", "YOK", "BRAK", "HIÁNYZIK", "NENÍ_K_DISPOZICI"}, name)
 }

@@ -43,6 +43,8 @@ type plainGap struct {
 
 // A shortcut is what readPlain keeps between calls.
 type shortcut struct {
+	// off leaves everything to the reader, which is what the shortcuts are tested against.
+	off   bool
 	batch *batch
 	// After a try that took nothing, wait items are left to the reader; the pause grows with each such try.
 	wait, pause int
@@ -66,7 +68,7 @@ func (r *reader) readPlain() error {
 		return nil
 	}
 	// The reader may have passed some of the gap already: a no-break space, or a comma after a game.
-	if r.end-r.pos < blockSize+lookAhead || !isDigit(rune(r.buf[r.pos-1])) {
+	if s.off || r.end-r.pos < blockSize+lookAhead || !isDigit(rune(r.buf[r.pos-1])) {
 		return nil
 	}
 	if s.batch == nil {
@@ -81,7 +83,7 @@ func (r *reader) readPlain() error {
 		}
 	}
 	if r.pos > from {
-		s.pause = 0
+		s.pause, r.gap.afterPower = 0, false
 	} else {
 		s.wait, s.pause = s.pause, min(2*s.pause+1, maxPause)
 	}

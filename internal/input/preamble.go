@@ -23,7 +23,7 @@ const (
 	blankLine    lineKind = iota // or a comment
 	titleLine                    // no digits
 	datedLine                    // words with digits: a title if a header follows
-	doubtfulLine                 // "Year: 2024" or "2024 survey": a title only above a header that names the heaps
+	doubtfulLine                 // "Year: 2024" or "2024 survey": with several numbers, a title only above a header that names the heaps
 	dataLine
 )
 
@@ -33,13 +33,15 @@ type topLine struct {
 	kind lineKind
 	// end is zero if text is only the start of the line.
 	start, end cursor
+	// comment is the comment line just above, if there is one.
+	comment token
 }
 
 func (l topLine) token() token { return token{l.text, place{line: l.start.line}} }
 
 // isMissing reports whether the text stands for a number that is not there, and so is no title.
 func isMissing(text string) bool {
-	return slices.Contains([]string{"na", "n/a", "<na>", "nan", "null", "none", "nil", "inf", "-inf", "-", "?"}, strings.ToLower(text))
+	return slices.Contains([]string{"na", "n/a", "<na>", "nan", "null", "none", "nil", "inf", "-inf", "-", "?", "n.a.", "tbd", "unknown", "missing"}, strings.ToLower(text))
 }
 
 // readPreamble skips titles and a header. It returns the table that follows them, if one does.
@@ -59,6 +61,11 @@ func (r *reader) readPreamble() (*table, error) {
 		first := token{tidy(lines[0].text), place{line: lines[0].start.line, column: 1}}
 		return nil, r.failf(first, "not a number, and no heaps follow it")
 	}
+	if r.options.Layout == Auto && titles < len(lines) {
+		if err := r.checkLoneRow(topRows{lines, delimiter}, titles); err != nil {
+			return nil, err
+		}
+	}
 	r.skipTitles(lines, titles)
 	if titles < len(lines) && strings.ContainsAny(lines[titles].text, ",;\t") {
 		r.firstLine, r.hint = r.line, "put # before a title, or pick a table's column with --column N"
@@ -70,12 +77,22 @@ func (r *reader) readPreamble() (*table, error) {
 func countTitles(lines []topLine) (titles int) {
 	doubtful := false
 	for i, line := range lines {
-		doubtful = doubtful || line.kind == doubtfulLine
+		doubtful = doubtful || line.kind == doubtfulLine && countNumbers(line.text) > 1
 		if line.kind == titleLine && (!doubtful || isHeapName(strings.TrimRight(line.text, ":,;\t "))) {
 			titles, doubtful = i+1, false
 		}
 	}
 	return titles
+}
+
+// countNumbers returns how many words of the text start like a number.
+func countNumbers(text string) (count int) {
+	for word := range strings.FieldsFuncSeq(tidy(text), func(c rune) bool { return endsWord(c) || isQuote(c) || c == ':' || c == '=' }) {
+		if startsNumber(word) {
+			count++
+		}
+	}
+	return count
 }
 
 // skipTitles sets the cursor after the first n lines.
@@ -98,6 +115,7 @@ func (r *reader) note(line topLine, message string) {
 // data, and the delimiter that a sep= line gives. The cursor may be set back to any of them.
 func (r *reader) lookAtTop() (lines []topLine, delimiter rune, err error) {
 	mayBeTable := r.options.Layout == Auto || r.options.Layout == CSV
+	var comment token
 	for len(lines) <= maxTitles && r.peek() != endOfText {
 		if r.holding = len(lines) > 0; !r.holding && r.pos > len(r.buf)/4 {
 			r.compact()
@@ -112,7 +130,10 @@ func (r *reader) lookAtTop() (lines []topLine, delimiter rune, err error) {
 		case isSep && named != "" && line.kind == titleLine && len(lines) == 0:
 			delimiter, _ = utf8.DecodeRuneInString(named)
 		case line.kind != blankLine:
+			line.comment, comment = comment, token{}
 			lines = append(lines, line)
+		case strings.HasPrefix(line.text, "#"):
+			comment = line.token()
 		}
 		if line.kind == dataLine || line.kind == doubtfulLine && !mayBeTable {
 			break
@@ -177,7 +198,7 @@ func classify(line string) lineKind {
 		return titleLine
 	case wordy && !startsNumber(strings.TrimLeftFunc(rest, func(c rune) bool { return endsWord(c) || isQuote(c) })), text[0] == '#':
 		return datedLine
-	case wordy, label != "" && !isHeapName(label):
+	case wordy, label != "" && !isHeapLabel(label):
 		return doubtfulLine
 	}
 	return dataLine

@@ -124,7 +124,7 @@ func checkAgreement(t *testing.T, text string, pieceSize int, options Options) r
 
 func TestShortcutAgreesOnDamagedText(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	damage := strings.Split("|0|7|,|;|,,| |\n|\r|[|]|(|)|][|]\n[|x|.|..|#|-|e|\"|\u00a0|５|,123|@nim |@0.77, |a: |\xff|18446744073709551616", "|")
+	damage := strings.Split("|0|7|,|;|,,| |\n|\r|[|]|(|)|][|]\n[|x|.|..|#|-|e|\"|\u00a0|５|,123|@nim |@0.77, |a: |+|^1 |E+1|\xff|18446744073709551616", "|")
 	for range 3000 {
 		s := randomSample(random, 60)
 		text := s.text
@@ -136,6 +136,30 @@ func TestShortcutAgreesOnDamagedText(t *testing.T) {
 			s.options.Layout = Layout(pick(random, Layouts()...))
 		}
 		checkAgreement(t, text, 80+random.IntN(200), s.options)
+	}
+}
+
+func TestPlainRowsAgreeOnOddCells(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	odd := strings.Split(`| |0|07|5.0|5.00|.0|+5|1_0|"7"|" 7 "| "7"|"|""|"a,b"|"a""b"|a"b|'7|Total| sum: |"Sum"|é|#|# a|7 # a|105|18446744073709551616|`+"\t|\r|\n|7,105", "|")
+	for range 2000 {
+		delimiter, newline := pick(random, ",", ";", "\t"), pick(random, "\n", "\r\n", "\r")
+		header := pick(random, []string{"height", "a"}, []string{"a", "height"}, []string{"a", "b", "c", "height", ""})
+		text := strings.Join(header, delimiter)
+		for range 6 {
+			var cells []string
+			for _, name := range header {
+				cell := strconv.Itoa(random.IntN(2000))
+				if random.IntN(12) == 0 {
+					cell = pick(random, odd...)
+				} else if name == "" {
+					cell = ""
+				}
+				cells = append(cells, cell)
+			}
+			text += newline + strings.Join(cells, delimiter)
+		}
+		checkAgreement(t, text+pick(random, "", newline), 1+random.IntN(60), Options{})
 	}
 }
 

@@ -32,11 +32,16 @@ type list struct {
 
 // A gap is what has been passed since the last item, bracket or line end.
 type gap struct {
-	afterItem  bool
+	afterItem bool
+	// afterPower says that the item had an exponent, so that a +7 may be meant as part of it.
+	afterPower bool
 	spaced     bool
 	separator  rune
 	separators int
 }
+
+// isTightComma reports whether the gap is a comma alone, as inside 12,105.
+func (g gap) isTightComma() bool { return g.afterItem && g.separator == ',' && !g.spaced }
 
 // A reader splits text into items and lists, and passes them to a layout.
 type reader struct {
@@ -126,13 +131,13 @@ func (r *reader) top() *list { return &r.lists[len(r.lists)-1] }
 
 // skipComment reads to the end of the line.
 func (r *reader) skipComment() error {
-	t := token{place: r.place()}
-	t.text = string(r.takeUntil(r.text[:0], maxLabel, isSpace))
-	if isSheetError(t.text) {
-		return r.failf(t, "a spreadsheet's error stands in place of a number; mend the cell")
-	}
 	if r.argument > 0 {
-		return r.failf(t, "arguments take no comments, since it is unclear where one ends")
+		return r.failf(r.takeToken(), "arguments take no comments, since it is unclear where one ends")
+	}
+	t := token{place: r.place()}
+	t.text = string(r.takeUntil(r.text[:0], maxLabel, isBinary))
+	if isSheetError(t.text) {
+		return r.failf(t, "a spreadsheet's error stands in place of a number; mend the cell, or put a space after the # of a comment")
 	}
 	for c := r.peek(); !isLineEnd(c); c = r.peek() {
 		if c == 0 {
@@ -166,8 +171,12 @@ func (r *reader) readItem(t token) error {
 	if r.gap.afterItem && r.gap.separators > 1 {
 		return r.failf(t, "an empty item comes before this one; write the missing size, or remove a separator")
 	}
+	text := tidy(t.text)
+	if r.gap.afterPower && r.gap.separators == 0 && strings.HasPrefix(text, "+") {
+		return r.failf(t, "this may be a heap or part of a sum; drop the plus sign, or write the sum without spaces, like 10^9+7")
+	}
 	err = r.layout.item(t, item)
-	r.gap, r.label = gap{afterItem: true}, token{}
+	r.gap, r.label = gap{afterItem: true, afterPower: strings.ContainsAny(text, "^*eE")}, token{}
 	return err
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"math"
 	"strings"
 
 	"github.com/nimber/nimber/internal/engine"
@@ -53,14 +52,14 @@ func readText(text string, options Options) record {
 	return recordOf(options, func(options Options, sink Sink) error { return Read(strings.NewReader(text), options, sink) })
 }
 
-// readCarefully reads without the shortcut for plain numbers.
+// readCarefully reads without the shortcuts for plain numbers and rows.
 func readCarefully(text string, options Options) record {
 	return recordOf(options, func(options Options, sink Sink) error {
 		r, err := newReader(options, sink)
 		if err != nil {
 			return err
 		}
-		r.shortcut.wait = math.MaxInt
+		r.shortcut.off = true
 		return r.read(strings.NewReader(text))
 	})
 }

@@ -1,9 +1,6 @@
 package input
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A table reads one column of delimited text as one position.
 type table struct {
@@ -14,6 +11,8 @@ type table struct {
 	name  string
 	// Cells past the first width must be empty; cells is how many the first row has, empty or not.
 	width, cells int
+	// sizes is the room for the heaps of plain rows.
+	sizes []uint64
 }
 
 // A tableRow is what matters of a row.
@@ -29,7 +28,11 @@ type tableRow struct {
 }
 
 func isTotal(cell string) bool {
-	return slices.Contains([]string{"total", "totals", "subtotal", "grand total", "sum"}, strings.ToLower(strings.TrimSuffix(cell, ":")))
+	switch strings.ToLower(strings.TrimSuffix(cell, ":")) {
+	case "total", "totals", "subtotal", "grand total", "sum", "average", "summe", "gesamt", "totale", "totaal", "итого", "合計", "合计":
+		return true
+	}
+	return false
 }
 
 func (t *table) read() error {
@@ -47,6 +50,11 @@ func (t *table) read() error {
 		}
 		if t.peek() == '\n' {
 			t.advance()
+		}
+		if !empty {
+			if err := t.readPlainRows(); err != nil {
+				return err
+			}
 		}
 	}
 	if empty || t.failure() != nil {

@@ -25,14 +25,13 @@ var (
 	errLength      = fmt.Errorf("a number may be at most %d characters long", MaxLength)
 	errExponent    = fmt.Errorf("an exponent may be at most %d", MaxExponent)
 	errNegative    = errors.New("a size cannot be negative")
-	errPlus        = errors.New("a size takes no plus sign; write a sum without spaces, like 10^9+7")
 	errFraction    = errors.New("a size must be a whole number")
 	errLarge       = errors.New("too large: the largest size is 2^64-1 = 18446744073709551615")
 	errBase        = errors.New("only decimal numbers are read, not hexadecimal, octal or binary ones")
 	errLeadingZero = errors.New("a leading zero may be part of a number with thousands separators; write 1000 or 1_000, and 7 for 007")
 	errComma       = errors.New("a number takes no commas, nor points or spaces between its thousands; write 1000 or 1_000")
 	errThousands   = errors.New("the point may be a thousands separator; write 1000 or 1_000 for a thousand, and 1 for one")
-	errRounded     = errors.New("a spreadsheet may have rounded this number; write all its digits (format the cell as text), or drop the + if it is exact")
+	errRounded     = errors.New("a spreadsheet or a program may have rounded this number; write all its digits (format the cell as text), or drop the + if it is exact")
 )
 
 // Parse reads a size from 0 to 2^64-1. The error says what is wrong, without repeating the text.
@@ -55,7 +54,7 @@ func Parse(text string) (uint64, error) {
 	case len(text) > 1 && text[0] == '-' && (isDigit(text[1]) || text[1] == '.'):
 		return 0, errNegative
 	case len(text) > 1 && text[0] == '+' && isDigit(text[1]):
-		return 0, errPlus
+		text = text[1:]
 	}
 	p := parser{rest: text}
 	n := p.sum()
@@ -137,12 +136,17 @@ func (p *parser) term() (n *big.Int, raised bool) {
 	}
 	places := sign*p.exponent() - len(fraction)
 	n = p.shift(n, places)
-	// NumPy saves 105 as 1.050000000000000000e+02, which shows every digit and is exact as a float.
-	const floatBits = 53
-	if plus && fraction != "" && (capital || places > 0 || n.BitLen() > floatBits) {
+	if plus && fraction != "" && (capital || isRoundedFloat(n, fraction, places)) {
 		p.fail(errRounded)
 	}
 	return n, true
+}
+
+// isRoundedFloat reports whether a number with e+ and these decimals, followed by so many unwritten
+// places, looks like the 1.23457e+17 of %g. People type 1.5e+9, and NumPy's 1.050000000000000000e+02 shows every digit.
+func isRoundedFloat(n *big.Int, fraction string, places int) bool {
+	const typedDecimals, floatBits = 2, 53
+	return len(strings.TrimRight(fraction, "0")) > typedDecimals && (places > 0 || n.BitLen() > floatBits)
 }
 
 // shift multiplies n by 10^places, which must leave a whole number.
