@@ -24,8 +24,8 @@ import (
 	"github.com/nimber/nimber/internal/limit"
 )
 
-// MaxGames is the most games that one survey may name.
-const MaxGames = 1 << 21
+// maxGames is the most games that one survey may name.
+const maxGames = 1 << 21
 
 // Expand returns the games that the patterns name, in order and each once. A #
 // stands for any octal digit, except in the path of a rule file. A pattern that
@@ -44,7 +44,7 @@ func Expand(patterns []string) ([]string, error) {
 				games = append(games, game)
 			}
 		}
-		if len(games) > MaxGames {
+		if len(games) > maxGames {
 			return nil, tooManyGames()
 		}
 	}
@@ -52,7 +52,7 @@ func Expand(patterns []string) ([]string, error) {
 }
 
 func tooManyGames() error {
-	return limit.Errorf("a survey holds at most %d games; use fewer #, and a survey for each part", MaxGames)
+	return limit.Errorf("a survey holds at most %d games; use fewer #, and a survey for each part", maxGames)
 }
 
 func expand(pattern string) ([]string, error) {
@@ -63,7 +63,7 @@ func expand(pattern string) ([]string, error) {
 		return []string{pattern}, nil
 	}
 	parts := strings.Split(pattern, "#")
-	if math.Pow(8, float64(len(parts)-1)) > MaxGames {
+	if math.Pow(8, float64(len(parts)-1)) > maxGames {
 		return nil, tooManyGames()
 	}
 	games := parts[:1]
