@@ -170,7 +170,7 @@ func (t *Table) reallocate(length, width uint64) error {
 		return err
 	}
 	old := *t
-	t.words = make([]uint64, wanted/8+1)
+	t.words = untouched(wanted/8 + 1)
 	t.width, t.capacity = width, capacity
 	t.moveFrom(&old)
 	return nil
@@ -193,13 +193,17 @@ func (t *Table) moveFrom(old *Table) {
 	}
 }
 
-// capacityFor leaves a quarter of the budget to the engines unless length itself needs it.
+// capacityFor leaves a quarter of the budget to the engines or, if length itself needs that, half of the rest.
 func (t *Table) capacityFor(length, most uint64) uint64 {
 	roomy := most - most/4
 	goal := min(t.expected, roomy)
 	if length > goal {
 		if length > roomy {
-			return min(max(length, t.expected), most)
+			half := length + (most-length)/2
+			if t.expected >= length {
+				return min(half, t.expected)
+			}
+			return half
 		}
 		return min(max(2*length, minCapacity), roomy)
 	}

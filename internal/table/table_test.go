@@ -83,3 +83,25 @@ func TestCellsWrittenInPlace(t *testing.T) {
 		t.Errorf("three cells take %d bytes", len(table.Bytes()))
 	}
 }
+
+func TestNearlyFullTableMovesSeldomAndLeavesRoom(t *testing.T) {
+	const budget = 100_000
+	for _, expected := range []uint64{0, math.MaxUint64} {
+		memory := limit.NewMemory(budget)
+		table := New(memory)
+		table.Expect(expected)
+		moves := 0
+		for range budget * 9 / 10 {
+			before := table.capacity
+			if err := table.Append(1); err != nil {
+				t.Fatal(err)
+			}
+			if table.capacity != before {
+				moves++
+			}
+		}
+		if moves > 12 || memory.Free() < budget/20 {
+			t.Errorf("expecting %d: %d moves, %d bytes free", expected, moves, memory.Free())
+		}
+	}
+}
