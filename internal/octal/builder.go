@@ -21,6 +21,9 @@ type Builder struct {
 	config Config
 	// forced, in tests and benchmarks, is the way to take wherever it can be taken.
 	forced way
+	bounds laneBounds
+	// tooLarge holds the ways for which the budget has had no room.
+	tooLarge [ways]bool
 	state
 }
 
@@ -42,7 +45,7 @@ type state struct {
 // NewBuilder returns a builder of t, which may already hold values.
 func NewBuilder(rule Rule, t *table.Table, config Config) *Builder {
 	config.Threads = max(config.Threads, 1)
-	return &Builder{rule: rule, table: t, config: config}
+	return &Builder{rule: rule, table: t, config: config, bounds: usualBounds}
 }
 
 // errOutgrown ends a stretch of work after a value for which its table or its buffers were too small.
@@ -65,9 +68,15 @@ func (b *Builder) Extend(ctx context.Context, length uint64) error {
 		default:
 			err = extend[uint64](ctx, b, int(length))
 		}
-		if errors.Is(err, errOutgrown) {
+		switch way := b.plan.way; {
+		case errors.Is(err, errOutgrown):
 			b.plan.until = 0
-		} else if err != nil {
+		case errors.Is(err, limit.ErrOutOfReach) && ctx.Err() == nil && way != unplanned && !b.tooLarge[way]:
+			// The table and another way may still fit.
+			b.tooLarge[way] = true
+			b.Release()
+		case err != nil:
+			b.tooLarge = [ways]bool{}
 			return err
 		}
 	}
@@ -78,7 +87,7 @@ func (b *Builder) Extend(ctx context.Context, length uint64) error {
 func extend[T table.Cell](ctx context.Context, b *Builder, length int) error {
 	g := table.Cells[T](b.table)
 	if len(g) >= b.plan.until {
-		if err := replan(b, g); err != nil {
+		if err := replan(ctx, b, g); err != nil {
 			b.plan.until = 0
 			return err
 		}
@@ -99,11 +108,10 @@ func (b *Builder) record(value uint64) error {
 	if err := b.table.Append(value); err != nil {
 		return err
 	}
-	if b.plan.way != densely && b.plan.mask.class(value, heap) == rare {
-		b.rares = append(b.rares, heap)
-	}
-	if b.plan.way != densely {
-		b.listedTo = heap + 1
+	if b.listsRares() {
+		if b.listedTo = heap + 1; b.plan.mask.class(value, heap) == rare {
+			b.rares = append(b.rares, heap)
+		}
 	}
 	if value >= uint64(b.span) || b.table.Width() != width {
 		return errOutgrown
@@ -111,11 +119,17 @@ func (b *Builder) record(value uint64) error {
 	return nil
 }
 
+// listsRares reports whether the plan needs the list of rare heaps, which may be half of all.
+func (b *Builder) listsRares() bool { return b.plan.way != densely && len(b.rule.Unequal) > 0 }
+
+// ownWork names the builder's share of the budget in a refusal.
+const ownWork = "the work on the table"
+
 // hold sets the builder's share of the budget.
 func (b *Builder) hold(bytes uint64) error {
 	if bytes < b.reserved {
 		b.config.Memory.Release(b.reserved - bytes)
-	} else if err := b.config.Memory.Reserve(bytes-b.reserved, "the work on the table"); err != nil {
+	} else if err := b.config.Memory.Reserve(bytes-b.reserved, ownWork); err != nil {
 		return err
 	}
 	b.reserved = bytes

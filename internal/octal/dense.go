@@ -56,7 +56,7 @@ func extendDensely[T table.Cell](ctx context.Context, b *Builder, length int) er
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if err := finishBlock(b, g, end, &sets); err != nil {
+		if err := finishBlock(ctx, b, g, end, &sets); err != nil {
 			return err
 		}
 	}
@@ -80,9 +80,13 @@ func sweepKnown[T table.Cell](k *marks, g []T, total int, set []uint64) {
 }
 
 // finishBlock appends the heaps up to end, given the sets that sweepKnown made from g.
-func finishBlock[T table.Cell](b *Builder, g []T, end int, sets *splitSets) error {
+func finishBlock[T table.Cell](ctx context.Context, b *Builder, g []T, end int, sets *splitSets) error {
 	start, options := len(g), make([]uint64, sets.words)
 	for n := start; n < end; n++ {
+		// A code of thousands of digits has long blocks, and as many sets to join for each heap.
+		if n%pollHeaps == 0 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		g = g[:n]
 		total := n - b.rule.Unequal[0]
 		newest := sets.of(total)

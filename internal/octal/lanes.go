@@ -15,18 +15,24 @@ import (
 // Only verified heaps become part of the table.
 
 const (
-	longestBatch = 1 << 14
 	// verifyShare is how many heaps a thread verifies at a time.
 	verifyShare = 8 * laneCount
 	// sharedBatch is the shortest batch that is worth waking other threads for.
 	sharedBatch = 2 * verifyShare
-	// shortestWindow and longestWindow bound how far back the codes are kept.
-	shortestWindow = 1 << 17
-	longestWindow  = 1 << 30
-	// The window reaches every rare heap below cheapWindow, and all but mostDistant of the others.
-	cheapWindow = 1 << 22
+	// mostDistant is how many rare heaps a new window may leave out.
 	mostDistant = 8
 )
+
+// laneBounds are the sizes that tests shrink, so that short tables meet all that long ones do.
+type laneBounds struct {
+	longestBatch int
+	// shortestWindow and longestWindow bound how far back the codes are kept.
+	shortestWindow, longestWindow int
+	// The window reaches every rare heap below cheapWindow, and all but mostDistant of the others.
+	cheapWindow int
+}
+
+var usualBounds = laneBounds{longestBatch: 1 << 14, shortestWindow: 1 << 17, longestWindow: 1 << 30, cheapWindow: 1 << 22}
 
 // lanes is what both halves know.
 type lanes struct {
@@ -69,13 +75,13 @@ func planLanes[T table.Cell](b *Builder, g []T, otherBytes uint64) error {
 	if l == nil {
 		l = newLanes(&b.rule, b.plan.mask, b.config.Threads)
 	}
-	reach := shortestWindow
-	cheap, _ := slices.BinarySearch(b.rares, cheapWindow)
+	reach := b.bounds.shortestWindow
+	cheap, _ := slices.BinarySearch(b.rares, b.bounds.cheapWindow)
 	if covered := max(cheap, len(b.rares)-mostDistant); covered > 0 {
 		reach = max(reach, b.rares[covered-1]*5/4)
 	}
-	l.window = min(reach, b.plan.until, longestWindow) + b.rule.mostTaken() + laneCount
-	size := l.window + l.window/4 + 4*min(longestBatch, b.plan.until) + 2*laneCount
+	l.window = min(reach, b.plan.until, b.bounds.longestWindow) + b.rule.mostTaken() + laneCount
+	size := l.window + l.window/4 + 4*min(b.bounds.longestBatch, b.plan.until) + 2*laneCount
 	if err := b.hold(otherBytes + uint64(size)); err != nil {
 		return err
 	}
@@ -166,7 +172,7 @@ func extendByLanes[T table.Cell](ctx context.Context, b *Builder, length int) er
 			return context.Cause(ctx)
 		}
 		if wrong.heap == from && from > verified {
-			l.batch = min(2*l.batch, longestBatch)
+			l.batch = min(2*l.batch, b.bounds.longestBatch)
 		}
 		verified = wrong.heap
 		b.table.SetLen(uint64(verified))
@@ -192,7 +198,7 @@ func correct[T table.Cell](b *Builder, g []T, wrong fault) error {
 	if err != nil && !errors.Is(err, errOutgrown) {
 		return err
 	}
-	if err != nil || !l.holds(value) || len(l.guesser.distant) > 2*mostDistant*len(l.rule.Unequal) && l.window < longestWindow {
+	if err != nil || !l.holds(value) || len(l.guesser.distant) > 2*mostDistant*len(l.rule.Unequal) && l.window < b.bounds.longestWindow {
 		return errOutgrown
 	}
 	encode(l, g[:heap+1])

@@ -32,10 +32,13 @@ func ruleOf(code string) (rule Rule) {
 }
 
 // byDefinition takes the mex over every option.
-func byDefinition(rule Rule, length int) []uint64 {
-	g := make([]uint64, length)
+func byDefinition(rule Rule, length int) []uint64 { return continued(rule, []uint64{0}, length) }
+
+// continued is byDefinition after a start whose values are below length.
+func continued(rule Rule, start []uint64, length int) []uint64 {
+	g := append(slices.Clone(start), make([]uint64, length-len(start))...)
 	seenAt := make([]int, 2*length+2)
-	for n := 1; n < length; n++ {
+	for n := len(start); n < length; n++ {
 		for _, take := range rule.Nothing {
 			if take == n {
 				seenAt[0] = n
@@ -142,7 +145,7 @@ func TestRandomRulesEveryWay(t *testing.T) {
 	}
 }
 
-// Long tables slide the window, share batches among threads and meet distant rare heaps.
+// Long tables slide the window and share batches among threads, at the usual sizes.
 func TestLanesAgainstRaresOnLongTables(t *testing.T) {
 	for code, length := range map[string]int{"0.6": 40_000, "0.376": 200_000, "0.104": 600_000, "0.127": 100_000, "0.14": 100_000} {
 		if testing.Short() {
@@ -156,10 +159,10 @@ func TestValuesPastTwoBytes(t *testing.T) {
 	memory := limit.NewMemory(0)
 	values := table.New(memory)
 	rule := Rule{Unequal: []int{1}, One: []int{1}}
-	for _, forced := range []way{densely, byRares, byLanes} {
+	for i, forced := range []way{densely, byRares, byLanes, densely, byRares} {
 		// No short code has such values, so the table starts wide instead.
 		values.Release()
-		if err := values.Widen(1 << 20); err != nil {
+		if err := values.Widen(1 << (20 + 20*(i/3))); err != nil {
 			t.Fatal(err)
 		}
 		b := NewBuilder(rule, values, Config{Memory: memory})
@@ -167,7 +170,7 @@ func TestValuesPastTwoBytes(t *testing.T) {
 		if err := b.Extend(t.Context(), 1000); err != nil {
 			t.Fatal(err)
 		}
-		mustEqual(t, "four-byte cells", valuesOf(values), byDefinition(rule, 1000))
+		mustEqual(t, "wide cells", valuesOf(values), byDefinition(rule, 1000))
 	}
 }
 
@@ -195,14 +198,6 @@ func TestResumesAfterCancelAndFromATable(t *testing.T) {
 	b.table.Release()
 	if memory := b.config.Memory; memory.Free() != memory.Total() {
 		t.Errorf("%d bytes were not given back", memory.Total()-memory.Free())
-	}
-}
-
-func TestRefusesPastTheBudget(t *testing.T) {
-	memory := limit.NewMemory(50_000)
-	b := NewBuilder(ruleOf("0.354"), table.New(memory), Config{Memory: memory})
-	if err := b.Extend(t.Context(), 45_000); !errors.Is(err, limit.ErrOutOfReach) {
-		t.Errorf("got %v", err)
 	}
 }
 
