@@ -182,3 +182,27 @@ func TestBinsAgainstPlainCounting(t *testing.T) {
 		}
 	}
 }
+
+func TestUprightNameKeepsBesideAShortFrame(t *testing.T) {
+	f, err := newFigure(Plot{}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	frame, name := area{60, 100, 900, 20}, "first heap of the row"
+	f.axes(frame, axis{}, axis{name: name})
+	drawn, half := f.shapes[len(f.shapes)-1].(label), f.fonts.measure(name, noteStyle)/2
+	if drawn.text != name || math.Round(drawn.y-half) < frame.y || drawn.y+half > f.height {
+		t.Errorf("%+v leaves the room from %g to %g", drawn, frame.y, f.height)
+	}
+}
+
+func TestLosingHeapsHideNoRareValue(t *testing.T) {
+	game := &formula{"mostly lost", func(heap uint64) uint64 {
+		return map[uint64]uint64{100: 1 << 20, 5000: 1}[heap]
+	}}
+	circles := parsed(t, game, Plot{To: 9999}).Circles
+	losing := hex(newTheme(false).losing)
+	if last := circles[len(circles)-2:]; circles[0].Fill != losing || last[0].Fill == losing || last[1].Fill == losing {
+		t.Errorf("the circles start with %v and end with %v", circles[0], last)
+	}
+}

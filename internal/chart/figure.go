@@ -166,6 +166,8 @@ func (f *figure) axes(frame area, across, up axis) {
 	}
 	half := f.fonts.measure(across.name, noteStyle) / 2
 	f.add(label{x: min(frame.x+frame.w/2, f.width-half-4), y: frame.bottom() + 38, text: across.name, style: noteStyle, colour: f.ink, anchor: middle})
-	f.add(label{x: margin + 6, y: frame.y + frame.h/2, text: up.name, style: noteStyle, colour: f.ink, anchor: middle, upward: true})
-	f.height = float64(int(max(frame.bottom()+axisDepth, frame.y+(frame.h+f.fonts.measure(up.name, noteStyle))/2+margin)))
+	// A name longer than the frame is high hangs down, clear of the legend.
+	span := max(frame.h, f.fonts.measure(up.name, noteStyle))
+	f.add(label{x: margin + 6, y: frame.y + span/2, text: up.name, style: noteStyle, colour: f.ink, anchor: middle, upward: true})
+	f.height = float64(int(max(frame.bottom()+axisDepth, frame.y+span+margin)))
 }

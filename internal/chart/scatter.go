@@ -149,12 +149,13 @@ func (s scatter) drawBins(b *bins) {
 		}
 	}
 	s.add(raster{place, picture})
-	for _, d := range dots {
-		s.add(d)
-	}
 	for column, losing := range b.losing {
 		if losing {
 			s.add(dot{columnAt(column), s.y.centre(0), 3.5, s.losing})
 		}
+	}
+	// The rare values come last, since a small one may lie where the losing heaps do.
+	for _, d := range dots {
+		s.add(d)
 	}
 }
