@@ -49,6 +49,8 @@ also 'hint', 'undo' and 'quit'.`,
 			if err != nil {
 				return err
 			}
+			// So far --timeout has counted the setting up; from here on it counts for each move.
+			a.output.ctx = cmd.Context()
 			match := play.Match{
 				Referee: play.Referee{Solver: q.solver, Game: q.game},
 				Names:   names,
@@ -56,11 +58,13 @@ also 'hint', 'undo' and 'quit'.`,
 				In:      a.stdin,
 				Out:     a.stdout,
 				Echo:    !term.IsTerminal(int(a.stdin.Fd())),
+				Timeout: flags.work.timeout,
 			}
-			return match.Play(q.ctx, start)
+			return match.Play(cmd.Context(), start)
 		},
 	}
 	flags.add(cmd)
+	cmd.Flags().Lookup("timeout").Usage = "give up if the engine needs longer for one move, such as 30s"
 	flags.work.addMisere(cmd)
 	positions.add(cmd)
 	names.add(cmd)

@@ -9,8 +9,10 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
 )
 
 // menuLength is the most moves that are offered by number.
@@ -30,6 +32,8 @@ type Match struct {
 	Out   *bufio.Writer
 	// Echo repeats each line of input, which a terminal does by itself.
 	Echo bool
+	// Timeout, if not 0, limits each piece of the engine's work, and never a person's thinking.
+	Timeout time.Duration
 
 	lines lineReader
 	// history holds each position so far, so its length tells whose turn it is.
@@ -43,7 +47,9 @@ func (m *Match) Play(ctx context.Context, start engine.Position) error {
 	m.lines, m.history = lineReader{bufio.NewScanner(m.In)}, []engine.Position{Tidy(start)}
 	if m.Human != [2]bool{true, true} {
 		// A position out of the engine's reach is refused before anyone has thought about a move.
-		if _, err := m.Solver.Solve(ctx, m.position()); err != nil {
+		ctx, cancel := m.timed(ctx)
+		_, err := m.Solver.Solve(ctx, m.position())
+		if cancel(); err != nil {
 			return err
 		}
 	}
@@ -52,7 +58,7 @@ func (m *Match) Play(ctx context.Context, start engine.Position) error {
 		fmt.Fprintln(m.Out)
 		drawBoard(m.Out, m.position(), m.Game)
 		fmt.Fprintln(m.Out)
-		goesOn, err := HasMove(ctx, m.Solver, m.position())
+		goesOn, err := m.goesOn(ctx)
 		switch {
 		case err != nil:
 		case !goesOn:
@@ -74,6 +80,26 @@ func (m *Match) Play(ctx context.Context, start engine.Position) error {
 
 func (m *Match) position() engine.Position { return m.history[len(m.history)-1] }
 func (m *Match) turn() int                 { return (len(m.history) - 1) % 2 }
+
+// timed returns the context of one piece of work.
+func (m *Match) timed(ctx context.Context) (context.Context, context.CancelFunc) {
+	if m.Timeout == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeoutCause(ctx, m.Timeout, limit.Errorf("the time limit of %s for one move has passed; raise --timeout", m.Timeout))
+}
+
+func (m *Match) goesOn(ctx context.Context) (bool, error) {
+	ctx, cancel := m.timed(ctx)
+	defer cancel()
+	return HasMove(ctx, m.Solver, m.position())
+}
+
+func (m *Match) choose(ctx context.Context) (Choice, error) {
+	ctx, cancel := m.timed(ctx)
+	defer cancel()
+	return Choose(ctx, m.Solver, m.position(), Patience)
+}
 
 func (m *Match) greet() {
 	ending := "Who cannot move loses."
@@ -106,7 +132,7 @@ func (m *Match) engineTurn(ctx context.Context) error {
 	if err := m.Out.Flush(); err != nil {
 		return err
 	}
-	choice, err := Choose(ctx, m.Solver, m.position(), Patience)
+	choice, err := m.choose(ctx)
 	if err == nil {
 		m.move(choice.Move)
 	}
@@ -133,7 +159,7 @@ func (m *Match) humanTurn(ctx context.Context) error {
 		case "board":
 			return nil
 		case "hint", "h":
-			err = m.hint(ctx)
+			m.hint(ctx)
 		case "undo", "u":
 			if m.undo() {
 				return nil
@@ -154,6 +180,8 @@ func (m *Match) humanTurn(ctx context.Context) error {
 }
 
 func (m *Match) offerMoves(ctx context.Context) ([]engine.Move, error) {
+	ctx, cancel := m.timed(ctx)
+	defer cancel()
 	menu, all, err := SomeMoves(ctx, m.Solver, m.position(), menuLength)
 	if err != nil {
 		return nil, err
@@ -191,6 +219,8 @@ func (m *Match) ask(ctx context.Context) (string, error) {
 
 func (m *Match) readMove(ctx context.Context, line string, menu []engine.Move) (engine.Move, error) {
 	if strings.Trim(line, "0123456789") != "" {
+		ctx, cancel := m.timed(ctx)
+		defer cancel()
 		return m.Read(ctx, m.position(), line)
 	}
 	if number, err := strconv.Atoi(line); err == nil && number >= 1 && number <= len(menu) {
@@ -199,16 +229,17 @@ func (m *Match) readMove(ctx context.Context, line string, menu []engine.Move) (
 	return engine.Move{}, fmt.Errorf("the list has no move %s; it runs from 1 to %d", line, len(menu))
 }
 
-func (m *Match) hint(ctx context.Context) error {
-	choice, err := Choose(ctx, m.Solver, m.position(), Patience)
+func (m *Match) hint(ctx context.Context) {
+	choice, err := m.choose(ctx)
 	switch {
+	case ctx.Err() != nil:
 	case err != nil:
+		fmt.Fprintf(m.Out, "No hint: %v\n", err)
 	case choice.Wins:
 		fmt.Fprintf(m.Out, "Hint: %s is a winning move.\n", FormatMove(choice.Move, m.Game))
 	default:
 		fmt.Fprintf(m.Out, "Hint: every move loses against perfect play; try %s.\n", FormatMove(choice.Move, m.Game))
 	}
-	return err
 }
 
 // undo goes back to the last position where a person was to move, if there is one.

@@ -58,7 +58,11 @@ func Choose(ctx context.Context, s *solver.Solver, position engine.Position, pat
 }
 
 // Briefly runs work that may be left undone: running out of patience, or into a limit, is no error.
+// It takes at most half the time that ctx has left, so that it does not cost the answer in hand.
 func Briefly(ctx context.Context, patience time.Duration, work func(context.Context) error) error {
+	if deadline, ok := ctx.Deadline(); ok {
+		patience = min(patience, time.Until(deadline)/2)
+	}
 	brief, cancel := context.WithTimeoutCause(ctx, patience, limit.ErrOutOfReach)
 	defer cancel()
 	err := work(brief)

@@ -5,15 +5,18 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/nimber/nimber/internal/catalog"
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/input"
+	"github.com/nimber/nimber/internal/limit"
 	"github.com/nimber/nimber/internal/oracle"
 	"github.com/nimber/nimber/internal/solver"
 )
@@ -124,6 +127,10 @@ func TestRead(t *testing.T) {
 	for typed, want := range map[string]string{
 		"12 to 3x4":         "12 to 3x4",
 		"12 TO 4 4, 4":      "12 to 3x4",
+		"12 to 3 x 4":       "12 to 3x4",
+		"12 → 3×4":          "12 to 3x4",
+		"12 to 3*4":         `"3*4": not a number; ` + errNotAMove.Error(),
+		"twelve to 3x4":     errNotAMove.Error(),
 		"12->2x6":           "12 to 2x6",
 		"7 to 4 2":          "7@kayles to 2 4",
 		"7@0.77 into 0 6":   "7@kayles to 6",
@@ -199,4 +206,72 @@ func TestBoardFitsTheScreen(t *testing.T) {
 			t.Errorf("no %q in\n%s", want, &out)
 		}
 	}
+}
+
+// A ponderer takes an hour over each line.
+type ponderer struct{ lines []string }
+
+func (p *ponderer) Read(into []byte) (int, error) {
+	if len(p.lines) == 0 {
+		return 0, io.EOF
+	}
+	time.Sleep(time.Hour)
+	n := copy(into, p.lines[0]+"\n")
+	p.lines = p.lines[1:]
+	return n, nil
+}
+
+// stalling is a game of taking one token, in which the moves of heap 1 never come.
+type stalling struct{}
+
+func (stalling) String() string { return "stalling" }
+
+func (stalling) Options(ctx context.Context, heap uint64) iter.Seq2[engine.Option, error] {
+	return func(yield func(engine.Option, error) bool) {
+		if heap > 1 {
+			yield(engine.Option{{Size: heap - 1, Count: 1}}, nil)
+			return
+		}
+		<-ctx.Done()
+		yield(nil, context.Cause(ctx))
+	}
+}
+
+func TestTimeoutCountsOnlyTheEngine(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		run := func(r Referee, position engine.Position, twoPlayers bool, lines ...string) (string, error) {
+			var out strings.Builder
+			m := Match{
+				Referee: r, Names: [2]string{"A", "B"}, Human: [2]bool{true, twoPlayers},
+				In: &ponderer{lines}, Out: bufio.NewWriter(&out), Timeout: time.Second,
+			}
+			err := errors.Join(m.Play(t.Context(), position), m.Out.Flush())
+			return out.String(), err
+		}
+		r, position := setUp("towers", "3 1 2")
+		if out, err := run(r, position, false, "hint", "3 to 3x1"); err != nil || !strings.HasSuffix(out, "B wins\n") {
+			t.Errorf("a slow player: %v after\n%s", err, out)
+		}
+		r.Game, position = stalling{}, engine.Position{engine.Heap(stalling{}, 5)}
+		if _, err := run(r, position, false); !errors.Is(err, limit.ErrOutOfReach) {
+			t.Errorf("a slow engine: %v", err)
+		}
+		if out, err := run(r, position, true, "hint", "1"); err != nil || !strings.Contains(out, "No hint: out of reach") || !strings.Contains(out, "A plays 5 to 4") {
+			t.Errorf("a slow hint: %v after\n%s", err, out)
+		}
+	})
+}
+
+func TestBrieflyEndsBeforeTheDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), Patience/10)
+		defer cancel()
+		err := Briefly(ctx, Patience, func(ctx context.Context) error {
+			<-ctx.Done()
+			return context.Cause(ctx)
+		})
+		if err != nil || ctx.Err() != nil {
+			t.Errorf("Briefly returned %v, and left its context with %v", err, ctx.Err())
+		}
+	})
 }

@@ -29,8 +29,8 @@ func (r Referee) Read(ctx context.Context, position engine.Position, text string
 	if at != 1 || len(words) == 2 {
 		return engine.Move{}, errNotAMove
 	}
-	options := input.Options{Game: r.Game, ParseGame: gameAmong(position)}
-	named, err := input.ReadOne(words[0], options)
+	options := input.Options{Game: r.Game, ParseGame: gameAmong(position), Context: ctx}
+	named, err := readHeaps(words[0], options)
 	if err != nil {
 		return engine.Move{}, err
 	}
@@ -97,6 +97,19 @@ func (r Referee) find(position engine.Position, heap engine.Item, gameNamed bool
 	return others[0], nil
 }
 
+// readHeaps reads one side of a move. The reader's lines, columns and advice are about files, and are left out.
+func readHeaps(text string, options input.Options) (engine.Position, error) {
+	heaps, err := input.ReadOne(text, options)
+	if fault, ok := errors.AsType[*input.Error](err); ok {
+		cause, _, _ := strings.Cut(fault.Unwrap().Error(), "; ")
+		return nil, fmt.Errorf("%.60q: %s; %w", text, cause, errNotAMove)
+	}
+	return heaps, err
+}
+
+// times knows 3 x 4, as the rule of towers writes it. 3*4 could as well mean one heap of 12.
+var times = strings.NewReplacer(" x ", "x", " X ", "x", " × ", "x", "×", "x")
+
 func readOption(text string, options input.Options) (engine.Option, error) {
 	if strings.EqualFold(text, "nothing") {
 		return nil, nil
@@ -105,7 +118,7 @@ func readOption(text string, options input.Options) (engine.Option, error) {
 	if first := text[0] | 0x20; first >= 'a' && first <= 'z' {
 		return nil, errNotAMove
 	}
-	left, err := input.ReadOne(text, options)
+	left, err := readHeaps(times.Replace(text), options)
 	if err != nil {
 		return nil, err
 	}
