@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -61,17 +60,36 @@ func get[T any](p page, action chromedp.Action[T]) T {
 	defer cancel()
 	result, err := chromedp.Run(ctx, action)
 	if err != nil {
-		text, _ := chromedp.Run(p.tab, chromedp.Evaluate[string]("document.body.innerText"))
-		p.Fatalf("%v; the page says:\n%s", err, text)
+		p.fail(err)
 	}
 	return result
 }
 
+func (p page) fail(err error) {
+	p.Helper()
+	ctx, cancel := context.WithTimeout(p.tab, patience)
+	defer cancel()
+	text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("document.body.innerText"))
+	p.Fatalf("%v; the page says:\n%s", err, text)
+}
+
 // until waits for a JavaScript condition, and for the page to have no request open.
+// It asks afresh each time, and so outlasts a document that is still being replaced.
 func (p page) until(condition string) {
 	p.Helper()
-	get(p, chromedp.Poll[bool](fmt.Sprintf(`!document.querySelector('[aria-busy="true"]') && Boolean(%s)`, condition),
-		chromedp.WithPollingInterval(25*time.Millisecond), chromedp.WithPollingTimeout(patience)))
+	ctx, cancel := context.WithTimeout(p.tab, patience)
+	defer cancel()
+	check := chromedp.Evaluate[bool](fmt.Sprintf(`!document.querySelector('[aria-busy="true"]') && Boolean(%s)`, condition))
+	for {
+		holds, err := chromedp.Run(ctx, check)
+		if holds {
+			return
+		}
+		if ctx.Err() != nil {
+			p.fail(fmt.Errorf("waiting for %s: %w", condition, err))
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
 }
 
 // says waits until the elements that match the selector, joined by |, contain the text.
@@ -82,17 +100,42 @@ func (p page) says(selector, text string) {
 
 func (p page) open(query string) {
 	p.Helper()
+	get(p, chromedp.Evaluate[bool](`window.left = true`))
 	get(p, chromedp.Navigate(p.url+query))
-	p.until(`document.querySelector("#picker option")`)
+	p.until(`!window.left && document.querySelector("#picker option")`)
 }
 
-func (p page) click(selector string) { p.Helper(); get(p, chromedp.Click(chromedp.CSS(selector))) }
-func (p page) press(keys string)     { p.Helper(); get(p, chromedp.KeyEvent(keys)) }
+// reopen follows the link in the address bar.
+func (p page) reopen() {
+	p.Helper()
+	p.open(get(p, chromedp.Evaluate[string](`location.search`)))
+}
+
+// click uses the mouse, once the page is at rest and the element lies under it.
+func (p page) click(selector string) {
+	p.Helper()
+	p.until(fmt.Sprintf(`(e => {
+		e.scrollIntoView({ block: "center", behavior: "instant" });
+		const { x, y, width, height } = e.getBoundingClientRect();
+		window.target = [x + width / 2, y + height / 2];
+		return !e.disabled && e.contains(document.elementFromPoint(...target));
+	})(document.querySelector(%q))`, selector))
+	target := get(p, chromedp.Evaluate[[2]float64](`target`))
+	get(p, chromedp.MouseClickXY(target[0], target[1]))
+}
+
+func (p page) focus(id string) {
+	p.Helper()
+	p.until(fmt.Sprintf(`(e => (e.focus(), document.activeElement === e))(document.getElementById(%q))`, id))
+}
+
+func (p page) press(keys string) { p.Helper(); get(p, chromedp.KeyEvent(keys)) }
 
 // enter replaces a field's text by typing, and presses Enter.
 func (p page) enter(id, text string) {
 	p.Helper()
-	get(p, chromedp.Evaluate[bool](fmt.Sprintf(`{ const field = document.getElementById(%q); field.focus(); field.value = ""; true }`, id)))
+	p.focus(id)
+	get(p, chromedp.Evaluate[string](`document.activeElement.value = ""`))
 	p.press(text + kb.Enter)
 }
 
@@ -173,7 +216,7 @@ func testWholeGame(p page) {
 
 func testKeyboard(p page) {
 	p.open("?position=5+12&engine=none")
-	get(p, chromedp.Focus(chromedp.CSS("#hint")))
+	p.focus("hint")
 	p.press(kb.Tab + kb.ArrowRight + kb.Enter)
 	p.until(`document.activeElement.textContent.startsWith("12 to")`)
 	p.press(kb.Escape)
@@ -197,7 +240,7 @@ func testTurns(p page) {
 	p.says("#log li", "Amal 2 to 1")
 	p.until(`document.querySelector("#undo").disabled`)
 	// The link of a match under way knows whose turn it is.
-	get(p, chromedp.Reload())
+	p.reopen()
 	p.says("#status", "Your move, Bimal")
 	p.says("#winner", "Amal wins")
 
@@ -215,8 +258,7 @@ func testDigitsAndLinks(p page) {
 	p.says(".height", "18,446,744,073,709,551,615|9,007,199,254,740,993@nim|12")
 	p.says("#values tfoot .value", "9,007,199,254,740,998")
 	p.screenshot("huge")
-	link := get(p, chromedp.Location())
-	p.open(strings.TrimPrefix(link, p.url))
+	p.reopen()
 	p.says(".height", "18,446,744,073,709,551,615|")
 	p.click(".tower")
 	p.says("#chooser-title", "48 of 127")
@@ -232,7 +274,7 @@ func testErrors(p page) {
 	p.until(`document.querySelector("#position").ariaInvalid === "true" && !document.querySelector("#position-error b")`)
 	// Several lines may be a judge's file, and are not run together.
 	p.open("?position=2%0A3+4")
-	p.says("#position-error", "layout")
+	p.says("#position-error", "one position on one line")
 	p.until(`document.querySelector("#position").value === "2\n3 4"`)
 	p.enter("game", markup)
 	p.says("#game-error", markup)
@@ -247,7 +289,7 @@ func testErrors(p page) {
 
 func testExploring(p page) {
 	p.open("?position=9+4+7+11")
-	get(p, chromedp.Focus(chromedp.CSS("#picker")))
+	p.focus("picker")
 	p.press("k")
 	p.says("#proof", "proved")
 	p.says("#pattern", "Period 12 from heap 71")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/explain"
@@ -32,14 +33,14 @@ type board struct {
 	notes    []string
 }
 
-func (r positionRequest) open(config engine.Config) (*board, error) {
+func (r positionRequest) open(ctx context.Context, config engine.Config) (*board, error) {
 	game, err := r.parse()
 	if err != nil {
 		return nil, err
 	}
 	b := &board{Referee: play.Referee{Solver: solver.New(solver.Config{Config: config, Misere: r.Misere}), Game: game}}
-	note := func(message string) { b.notes = append(b.notes, message) }
-	written, err := input.ReadOne(r.Position, input.Options{Game: game, ParseGame: parseGame, Note: note, Memory: config.Memory})
+	note := func(message string) { b.notes = append(b.notes, withoutFlags(message)) }
+	written, err := input.ReadOne(r.Position, input.Options{Game: game, ParseGame: parseGame, Note: note, Context: ctx, Memory: config.Memory})
 	if b.position = play.Tidy(written); err == nil && len(b.position) > maxItems {
 		err = limit.Errorf("the page shows at most %d different heaps; 'nimber explain' takes any number", maxItems)
 	}
@@ -86,14 +87,19 @@ type movesJSON struct {
 	Count string `json:"count,omitempty"`
 }
 
-func analyse(ctx context.Context, config engine.Config, request positionRequest) (reply, error) {
-	b, err := request.open(config)
+func (s *server) analyse(ctx context.Context, config engine.Config, request positionRequest) (reply, error) {
+	b, err := request.open(ctx, config)
 	if err != nil {
 		return reply{}, err
 	}
+	answered, err := s.shelf.lend(ctx, b, func() (reply, error) { return b.analyse(ctx, s.Patience) })
+	return answered, blame("position", err)
+}
+
+func (b *board) analyse(ctx context.Context, patience time.Duration) (reply, error) {
 	x, err := explain.Position(ctx, b.Solver, b.position)
 	if err != nil {
-		return reply{}, blame("position", err)
+		return reply{}, err
 	}
 	answer := analysisJSON{
 		Game: b.Game.String(), Position: b.position.Format(b.Game), Items: []itemJSON{},
@@ -105,24 +111,24 @@ func analyse(ctx context.Context, config engine.Config, request positionRequest)
 	for _, row := range x.Rows {
 		movable, err := play.HasMove(ctx, b.Solver, engine.Position{row.Item})
 		if err != nil {
-			return reply{}, blame("position", err)
+			return reply{}, err
 		}
 		answer.Items = append(answer.Items, itemJSON{row.Game.String(), row.From, row.To, row.Copies, row.Each, row.Value, movable})
 		answer.XOR ^= row.Value
 		answer.Over = answer.Over && !movable
 	}
-	answer.Winning, err = b.winningMoves(ctx, x.Move)
-	return jsonReply(answer), blame("position", err)
+	answer.Winning, err = b.winningMoves(ctx, x.Move, patience)
+	return jsonReply(answer), err
 }
 
 // winningMoves lists as many as come quickly, and at least the known one.
-func (b *board) winningMoves(ctx context.Context, known *explain.Move) (movesJSON, error) {
+func (b *board) winningMoves(ctx context.Context, known *explain.Move, patience time.Duration) (movesJSON, error) {
 	list := movesJSON{Moves: []moveJSON{}}
 	if known == nil {
 		list.All, list.Count = true, "0"
 		return list, nil
 	}
-	err := play.Briefly(ctx, play.Patience, func(ctx context.Context) error {
+	err := play.Briefly(ctx, patience, func(ctx context.Context) error {
 		all := true
 		for move, err := range b.Solver.WinningMoves(ctx, b.position) {
 			if err != nil {
@@ -152,8 +158,8 @@ type itemRequest struct {
 }
 
 // open returns the board, and one heap of each size of the item as a position of its own.
-func (r itemRequest) open(config engine.Config) (*board, engine.Position, error) {
-	b, err := r.positionRequest.open(config)
+func (r itemRequest) open(ctx context.Context, config engine.Config) (*board, engine.Position, error) {
+	b, err := r.positionRequest.open(ctx, config)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -165,8 +171,8 @@ func (r itemRequest) open(config engine.Config) (*board, engine.Position, error)
 	return b, engine.Position{item}, nil
 }
 
-func listMoves(ctx context.Context, config engine.Config, request itemRequest) (reply, error) {
-	b, alone, err := request.open(config)
+func (s *server) listMoves(ctx context.Context, config engine.Config, request itemRequest) (reply, error) {
+	b, alone, err := request.open(ctx, config)
 	if err != nil {
 		return reply{}, err
 	}
@@ -183,7 +189,7 @@ func listMoves(ctx context.Context, config engine.Config, request itemRequest) (
 		list.Count = strconv.Itoa(len(moves))
 		return jsonReply(list), nil
 	}
-	err = play.Briefly(ctx, play.Patience, func(ctx context.Context) error {
+	err = play.Briefly(ctx, s.Patience, func(ctx context.Context) error {
 		count, err := b.Solver.CountMoves(ctx, alone)
 		if err == nil {
 			list.Count = count.String()
@@ -199,7 +205,7 @@ type moveRequest struct {
 }
 
 func readMove(ctx context.Context, config engine.Config, request moveRequest) (reply, error) {
-	b, alone, err := request.open(config)
+	b, alone, err := request.open(ctx, config)
 	if err != nil {
 		return reply{}, err
 	}
@@ -216,14 +222,17 @@ type choiceJSON struct {
 	Wins bool `json:"wins"`
 }
 
-func chooseMove(ctx context.Context, config engine.Config, request positionRequest) (reply, error) {
-	b, err := request.open(config)
+func (s *server) chooseMove(ctx context.Context, config engine.Config, request positionRequest) (reply, error) {
+	b, err := request.open(ctx, config)
 	if err != nil {
 		return reply{}, err
 	}
-	choice, err := play.Choose(ctx, b.Solver, b.position, play.Patience)
-	if err != nil {
-		return reply{}, blame("position", err)
-	}
-	return jsonReply(choiceJSON{b.describe(choice.Move), choice.Wins}), nil
+	answered, err := s.shelf.lend(ctx, b, func() (reply, error) {
+		choice, err := play.Choose(ctx, b.Solver, b.position, s.Patience)
+		if err != nil {
+			return reply{}, err
+		}
+		return jsonReply(choiceJSON{b.describe(choice.Move), choice.Wins}), nil
+	})
+	return answered, blame("position", err)
 }

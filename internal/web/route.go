@@ -41,7 +41,7 @@ func route[R any](s *server, answer answerer[R]) http.HandlerFunc {
 			return reply{}, err
 		}
 		ctx, cancel := context.WithTimeoutCause(r.Context(), s.Timeout,
-			limit.Errorf("the server's time limit of %s has passed; ask about less, or restart it with a longer --timeout", s.Timeout))
+			limit.Errorf("the server's time limit of %s has passed; ask about less", s.Timeout))
 		defer cancel()
 		select {
 		case s.working <- struct{}{}:
@@ -119,5 +119,5 @@ func writeError(w http.ResponseWriter, err error) {
 		status = http.StatusUnprocessableEntity
 	}
 	blamed, _ := errors.AsType[fieldError](err)
-	jsonReply(errorJSON{err.Error(), blamed.field}).write(w, status)
+	jsonReply(errorJSON{withoutFlags(err.Error()), blamed.field}).write(w, status)
 }

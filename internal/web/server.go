@@ -33,6 +33,8 @@ type Config struct {
 	// Engine returns the configuration of one request, with a memory budget of its own.
 	Engine  func() engine.Config
 	Timeout time.Duration
+	// Patience is the time for work that only refines an answer, such as counting moves.
+	Patience time.Duration
 	// Workers is how many requests compute at once; the others wait, within their Timeout.
 	Workers int
 	// Names are the host names that requests may use beside localhost.
@@ -44,6 +46,7 @@ type server struct {
 	// exposed is whether other machines can connect, and so may use any address of this one.
 	exposed bool
 	working chan struct{}
+	shelf   shelf
 }
 
 // Serve answers on the listener until ctx ends. It then stops the work in hand and returns the cause.
@@ -87,10 +90,10 @@ func (s *server) handler() http.Handler {
 	mux.Handle("GET /{$}", files)
 	mux.Handle("GET /{file}", files)
 	mux.HandleFunc("GET /api/games", func(w http.ResponseWriter, _ *http.Request) { jsonReply(games()).write(w, http.StatusOK) })
-	mux.Handle("POST /api/position", route(s, analyse))
-	mux.Handle("POST /api/moves", route(s, listMoves))
+	mux.Handle("POST /api/position", route(s, s.analyse))
+	mux.Handle("POST /api/moves", route(s, s.listMoves))
 	mux.Handle("POST /api/move", route(s, readMove))
-	mux.Handle("POST /api/best", route(s, chooseMove))
+	mux.Handle("POST /api/best", route(s, s.chooseMove))
 	mux.Handle("POST /api/period", route(s, findPeriod))
 	mux.Handle("POST /api/plot", route(s, drawPlot))
 	sameOrigin := http.NewCrossOriginProtection().Handler(mux)

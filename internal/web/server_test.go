@@ -17,14 +17,15 @@ import (
 )
 
 // patience is how long a test waits for a slow machine.
-const patience = 90 * time.Second
+const patience = 4 * time.Minute
 
 func testConfig() Config {
 	return Config{
-		Engine:  func() engine.Config { return engine.Config{Memory: limit.NewMemory(8 << 20), SearchTo: 2000} },
-		Timeout: patience,
-		Workers: 2,
-		Names:   []string{"classroom"},
+		Engine:   func() engine.Config { return engine.Config{Memory: limit.NewMemory(8 << 20), SearchTo: 2000} },
+		Timeout:  patience,
+		Patience: patience,
+		Workers:  2,
+		Names:    []string{"classroom"},
 	}
 }
 
@@ -74,6 +75,10 @@ func testRoutes(t *testing.T) {
 		{"/api/position", `{"position":"1e18","game":"officers"}`, 422, `"field":"position"`},
 		{"/api/position", `{"position":"` + strings.Repeat("1 2 ", maxItems) + `"}`, 422, `at most 200`},
 		{"/api/position", `{"position":"` + strings.Repeat(" ", maxBodyBytes) + `"}`, 413, `at most`},
+		{"/api/position", `{"position":"2\n3 4"}`, 400, `; write one position on one line`},
+		{"/api/position", `{"position":"[1] 2"}`, 400, `; write one position on one line`},
+		{"/api/position", `{"position":"1;2,3"}`, 400, `; write one position on one line`},
+		{"/api/position", `{"position":"1e18","game":"grundy"}`, 422, `; ask about less`},
 		{"/api/position", `{"heaps":"3"}`, 400, `heaps`},
 		{"/api/position", `{"position":"3"} 4`, 400, `follows`},
 		{"/api/moves", `{"position":"3 2x5","index":1}`, 200, `{"moves":[{"index":1,"text":"5 to 5x1","after":"3 5 5x1"}],"all":true,"count":"1"}`},
@@ -100,6 +105,31 @@ func testRoutes(t *testing.T) {
 		if answer.Code != test.status || !strings.Contains(answer.Body.String(), test.want) {
 			t.Errorf("%s %.60s: %d %.400s, want %d with %s", test.path, test.body, answer.Code, answer.Body, test.status, test.want)
 		}
+		if answer.Code != http.StatusOK && strings.Contains(answer.Body.String(), "--") {
+			t.Errorf("%s %.60s names a flag: %s", test.path, test.body, answer.Body)
+		}
+	}
+}
+
+func TestWithoutFlags(t *testing.T) {
+	const less = "ask about less, or use the nimber command, whose limits can be raised"
+	for message, want := range map[string]string{
+		"it is too large; raise --max-memory":              "it is too large; " + less,
+		"the search ended, and --search-to takes it on":    "the search ended; " + less,
+		"it is unclear; use brackets or --layout flat":     "it is unclear; write one position on one line, such as 3 1 2",
+		`unknown game "a\" --b"; the nearest known is nim`: `unknown game "a\" --b"; the nearest known is nim`,
+	} {
+		if got := withoutFlags(message); got != want {
+			t.Errorf("%s became %s", message, got)
+		}
+	}
+}
+
+func TestReadingStopsWithTheRequest(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := (positionRequest{Position: "3 1 2"}).open(ctx, testConfig().Engine()); !errors.Is(err, context.Canceled) {
+		t.Errorf("the position was read, with the error %v", err)
 	}
 }
 

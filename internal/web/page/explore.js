@@ -27,6 +27,7 @@ function plot() {
     image.src = URL.createObjectURL(picture);
     image.alt = `The values of heaps ${from} to ${to} of ${game}`;
     image.hidden = false;
+    await image.decode();
   });
 }
 

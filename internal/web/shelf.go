@@ -1,0 +1,86 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/nimber/nimber/internal/engine"
+	"github.com/nimber/nimber/internal/limit"
+	"github.com/nimber/nimber/internal/solver"
+)
+
+const maxShelved = 16
+
+// A shelf keeps solvers between requests, so that a match computes its tables
+// once. Together they hold no more memory than one request may.
+type shelf struct {
+	mutex sync.Mutex
+	// idle has the solver that was used last at its end. One at work is not on the shelf.
+	idle []shelved
+}
+
+type shelved struct {
+	*solver.Solver
+	// games are all that the solver may be asked about, which keeps it from gathering ever more.
+	games []engine.Game
+}
+
+func (s shelved) suits(b *board) bool {
+	foreign := func(item engine.Item) bool { return !slices.Contains(s.games, item.Game) }
+	return s.Config().Misere == b.Solver.Config().Misere && !slices.ContainsFunc(b.position, foreign)
+}
+
+// lend runs work on the board, with a solver from the shelf in place of its new one if any suits.
+func (s *shelf) lend(ctx context.Context, b *board, work func() (reply, error)) (reply, error) {
+	fresh := shelved{Solver: b.Solver}
+	if kept, ok := s.take(b); ok {
+		b.Solver = kept.Solver
+		answered, err := work()
+		if ctx.Err() != nil || !errors.Is(err, limit.ErrOutOfReach) {
+			s.put(kept)
+			return answered, err
+		}
+		// What earlier requests left behind must not be why this one is refused.
+		kept.Release()
+		b.Solver = fresh.Solver
+	}
+	answered, err := work()
+	if ctx.Err() != nil || !errors.Is(err, limit.ErrOutOfReach) {
+		for _, item := range b.position {
+			fresh.games = append(fresh.games, item.Game)
+		}
+		s.put(fresh)
+	}
+	return answered, err
+}
+
+func (s *shelf) take(b *board) (shelved, bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for i, kept := range slices.Backward(s.idle) {
+		if kept.suits(b) {
+			s.idle = slices.Delete(s.idle, i, i+1)
+			return kept, true
+		}
+	}
+	return shelved{}, false
+}
+
+// put makes room by dropping the solvers that have waited longest.
+func (s *shelf) put(kept shelved) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.idle = append(s.idle, kept)
+	room := kept.Config().Memory.Total()
+	for i, older := range slices.Backward(s.idle) {
+		memory := older.Config().Memory
+		held := memory.Total() - memory.Free()
+		if held > room || len(s.idle)-i > maxShelved {
+			s.idle = slices.Delete(s.idle, 0, i+1)
+			return
+		}
+		room -= held
+	}
+}
