@@ -83,7 +83,7 @@ func (g *gameFlags) addTrust(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&g.trust, "trust-formula", false, "take values from a rule file's value(n), after checking it on small heaps")
 }
 
-func isRuleFile(name string) bool { return strings.HasSuffix(name, ruleSuffix) }
+func isRuleFile(name string) bool { return strings.HasSuffix(strings.ToLower(name), ruleSuffix) }
 
 // open returns the game that an argument names, which may be a rule file.
 func (g *gameFlags) open(ctx context.Context, a *app, s *solver.Solver, name string) (engine.Game, error) {

@@ -27,6 +27,7 @@ var builtins = sync.OnceValue(func() starlark.StringDict {
 	for name, body := range map[string]builtinBody{
 		"copies": makeCopies, "divisors": listing(primes.Divisors), "factor": listing(primes.Factor),
 		"gcd": gcd, "is_prime": isPrime, "isqrt": isqrt, "pow": pow, "sum": sum,
+		repeatGuard: checkRepeat, equalGuard: checkEqual, memberGuard: checkMember, returnMark: noteReturn,
 	} {
 		all[name] = starlark.NewBuiltin(name, body)
 	}
@@ -230,13 +231,8 @@ func sum(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwar
 		return nil, err
 	}
 	for term := range starlark.Elements(machineOf(thread).interruptible(terms)) {
-		if truth, ok := term.(starlark.Bool); ok {
-			if term = starlark.MakeInt(0); truth {
-				term = starlark.MakeInt(1)
-			}
-		}
 		var err error
-		if total, err = starlark.Binary(syntax.PLUS, total, term); err != nil {
+		if total, err = starlark.Binary(syntax.PLUS, total, counted(term)); err != nil {
 			return nil, fmt.Errorf("sum: %w", err)
 		}
 	}

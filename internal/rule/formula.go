@@ -76,7 +76,7 @@ func (g *Game) value(ctx context.Context, m *machine, heap uint64) (uint64, erro
 	case starlark.NoneType:
 		hint = "every path must end in a return"
 	}
-	return 0, g.resultFault(g.formula, heap, &misfit{"returned " + describe(result), hint})
+	return 0, g.resultFault(m, g.formula, heap, &misfit{"returned " + describe(result), hint})
 }
 
 // Trust checks the formula against the moves on the heaps 1..checkedTo, and returns

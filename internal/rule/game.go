@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"github.com/nimber/nimber/internal/engine"
 	"github.com/nimber/nimber/internal/limit"
@@ -85,6 +86,11 @@ func (s *Source) function(globals starlark.StringDict, name string) (*starlark.F
 	if function.NumParams() == 0 {
 		return nil, s.fault(function.Position(), name+" must take the heap", "write def "+name+"(n):")
 	}
+	for i := 1; i < function.NumParams(); i++ {
+		if function.ParamDefault(i) == nil && !function.HasVarargs() && !function.HasKwargs() {
+			return nil, s.fault(function.Position(), name+" is given only the heap", "write def "+name+"(n):, and give other numbers with --param")
+		}
+	}
 	return function, nil
 }
 
@@ -123,11 +129,11 @@ func (g *Game) appendOptions(ctx context.Context, m *machine, listing engine.Lis
 	if err != nil {
 		return nil, err
 	}
-	return g.readOptions(listing, heap, result)
+	return g.readOptions(m, listing, heap, result)
 }
 
 func (g *Game) call(ctx context.Context, m *machine, function *starlark.Function, heap uint64) (starlark.Value, error) {
-	m.argument[0] = starlark.MakeUint64(heap)
+	m.argument[0], m.returnedAt = starlark.MakeUint64(heap), syntax.Position{}
 	var result starlark.Value
 	err := m.run(ctx, func() (err error) {
 		result, err = starlark.Call(&m.thread, function, m.argument[:], nil)

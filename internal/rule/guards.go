@@ -2,8 +2,7 @@ package rule
 
 import (
 	"go.starlark.net/starlark"
-
-	"github.com/nimber/nimber/internal/rule/quick"
+	"go.starlark.net/syntax"
 )
 
 // A range of 10^18 numbers costs nothing to make, but a built-in that goes
@@ -15,7 +14,7 @@ const pollEvery = 1 << 12
 // guardedUniverse returns stand-ins for those of Starlark's built-ins that go through a sequence.
 func guardedUniverse() starlark.StringDict {
 	const scans, entryBytes = 0, 128
-	guarded := starlark.StringDict{quick.RepeatGuard: starlark.NewBuiltin(quick.RepeatGuard, checkRepeat)}
+	guarded := starlark.StringDict{}
 	for name, bytesEach := range map[string]uint64{
 		"all": scans, "any": scans, "max": scans, "min": scans,
 		"list": bytesPerElement, "reversed": bytesPerElement, "sorted": bytesPerElement, "tuple": bytesPerElement,
@@ -50,11 +49,21 @@ func guard(inner *starlark.Builtin, bytesEach uint64) *starlark.Builtin {
 	})
 }
 
+// checkRepeat is x * y. Starlark repeats a sequence in one step, which may ask the system for more memory than it has.
 func checkRepeat(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	if count, ok := asUint64(args[0]); ok {
-		return args[0], machineOf(thread).checkRoom(count, bytesPerElement)
+	for i, sequence := range args {
+		count, ok := asUint64(args[1-i])
+		if length := starlark.Len(sequence); ok && length > 0 {
+			bytes := uint64(length)
+			if _, isText := sequence.(starlark.String); !isText {
+				bytes *= bytesPerElement
+			}
+			if err := machineOf(thread).checkRoom(count, max(bytes, 1)); err != nil {
+				return nil, err
+			}
+		}
 	}
-	return args[0], nil
+	return starlark.Binary(syntax.STAR, args[0], args[1])
 }
 
 // interruptible returns the sequence, cut short if the call is told to stop; what the call then returns is dropped.

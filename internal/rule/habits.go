@@ -7,10 +7,12 @@ import "regexp"
 type habit struct{ message, line, hint string }
 
 const (
-	floatHint  = "heaps and values are integers: write // for /, isqrt(n) for a root, and pow(10, 18) for 1e18"
-	boolHint   = "True is not 1 here: write int(condition)"
-	importHint = "there is no import: delete the line; gcd, isqrt, pow, sum, divisors, factor and is_prime are built in"
-	memoHint   = "globals cannot change once the top level has run. Drop the memo, since each heap is evaluated only once anyway; " +
+	floatHint    = "heaps and values are integers: write // for /, isqrt(n) for a root, and pow(10, 18) for 1e18"
+	boolHint     = "True is not 1 here: write int(condition)"
+	identityHint = "write == for is, and != for is not"
+	bitsHint     = "read the bits with n >> i & 1, and the digits with str(n)"
+	importHint   = "there is no import: delete the line; gcd, isqrt, pow, sum, divisors, factor and is_prime are built in"
+	memoHint     = "globals cannot change once the top level has run. Drop the memo, since each heap is evaluated only once anyway; " +
 		"or fill it at the top level; or make it inside the function and pass it on"
 )
 
@@ -26,7 +28,8 @@ var syntaxHabits = []habit{
 	{`yield`, ``, "there are no generators: append the options to a list, and return it"},
 	{`\*\*`, ``, "write pow(a, b) for a ** b"},
 	{`does not associate`, ``, "comparisons do not chain: write a < b and b < c"},
-	{`got is\b`, ``, "write == for is, and != for is not"},
+	{`got is\b`, ``, identityHint},
+	{`without else`, `\sis\s`, identityHint},
 	{`got (for|','|'}'), want ':'`, `\{`, "write set([a, b]) for {a, b}, and set([x for x in xs]) for {x for x in xs}"},
 	{`got for\b`, ``, "there are no generator expressions: add brackets, as in sum([x for x in xs])"},
 	{`got else\b`, `^else`, "a loop has no else: set a flag in the loop, or return from it"},
@@ -45,7 +48,12 @@ var nameHabits = []habit{
 	{`undefined: (sqrt|floor|ceil|round)\b`, ``, "stay with integers: write isqrt(n), a // b to round down, and (a + b - 1) // b to round up"},
 	{`undefined: (map|filter)\b`, ``, "write [f(x) for x in xs if keep(x)]"},
 	{`undefined: divmod\b`, ``, "write a // b, a % b"},
-	{`undefined: bin\b`, ``, "read the bits with n >> i & 1"},
+	{`undefined: (bin|format)\b`, ``, bitsHint},
+	{`undefined: lcm\b`, ``, "write a * b // gcd(a, b)"},
+	{`undefined: (combinations|permutations|product)\b`, ``, "write the loops out, as in [(a, b) for a in xs for b in xs if a < b]"},
+	{`undefined: (Counter|defaultdict)\b`, ``, "use a dict, as in counts[x] = counts.get(x, 0) + 1"},
+	{`undefined: reduce\b`, ``, "write a for loop"},
+	{`undefined: __name__`, ``, "delete this block: nimber calls moves(n) itself"},
 	{`undefined: frozenset\b`, ``, "write tuple(sorted(items))"},
 	{`undefined: isinstance\b`, ``, `write type(x) == "int"`},
 	{`undefined: (open|input)\b`, ``, "a rule reads no files and no input: give it numbers with --param"},
@@ -57,6 +65,11 @@ var runHabits = []habit{
 	{`frozen`, ``, memoHint},
 	{`local variable (\w+) referenced before assignment`, ``, "assigning to $1 anywhere in a function makes it local there, and a function cannot change a global: set $1 in the function first"},
 	{`stack overflow`, ``, "the recursion is 100,000 calls deep: give it an end, or write a loop. moves(n) lists one move ahead only, and need not call itself"},
+	{`truth value is compared`, ``, "True is not 1 here: write int(condition), or test the condition alone"},
+	{`during iteration`, ``, "go through a copy, list(items); or for a list that grows, write while i < len(items):"},
+	{`(min|max): unexpected keyword argument "default"`, ``, "write $1(items) if items else default"},
+	{`format spec`, ``, bitsHint},
+	{`^range: .*out of range`, ``, "a range holds numbers below 2^63: count the steps instead, as in [n - i for i in range(1, 4)]"},
 	{`\bfloat\b|floating`, ``, floatHint},
 	{`unknown binary op: .*bool|bool.* not implemented|got (the )?bool`, ``, boolHint},
 	{`string value is not iterable|got string, want iterable`, ``, `write s.elems() to go through a string, as in [int(c) for c in str(n).elems()]`},
@@ -68,7 +81,6 @@ var runHabits = []habit{
 	{`has no \.count `, ``, "write len([x for x in items if x == wanted])"},
 	{`has no \.bit_(length|count) `, ``, "count the bits in a loop, with n & 1 and n >>= 1"},
 	{`shift count too large`, ``, "write pow(2, n) for 1 << n"},
-	{`function (moves|value) missing`, ``, "$1 is given only the heap: write def $1(n):, and give other numbers with --param"},
 }
 
 // hintFor returns what to write instead, by the first habit that fits.

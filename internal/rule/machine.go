@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"github.com/nimber/nimber/internal/rule/quick"
 )
@@ -28,10 +29,11 @@ const (
 // A machine makes one call of a rule at a time. Its watchdog ends a call whose
 // context has ended or that keeps on allocating; it sleeps when no call is under way.
 type machine struct {
-	thread   starlark.Thread
-	argument [1]starlark.Value
-	host     Host
-	file     string
+	thread     starlark.Thread
+	argument   [1]starlark.Value
+	host       Host
+	file       string
+	returnedAt syntax.Position // see noteReturn
 
 	quick quick.Machine
 	// After each decline in a row, twice as many calls go straight to Starlark.

@@ -31,7 +31,7 @@ var ruleGrammar = grammar{
 	'w': {3, []string{"None", "True", "1.0", "<s>", "<c>", "copies(1, 1)", "unset"}},
 	'c': {2, []string{
 		"True", "n", "(<i> < <i>)", "(<i> <= <i>)", "(<i> > <i>)", "(<i> >= <i>)", "(<i> == <i>)", "(<i> != <i>)", "(<c> == <i>)",
-		"(not <c>)", "(<c> and <c>)", "(<c> or <c>)", "(<i> in <s>)", "(<i> not in <s>)", "(<i> in TABLE)", "(<i> in SET)",
+		"(not <c>)", "(<c> and <c>)", "(<c> or <c>)", "(<i> in <s>)", "(<i> not in <s>)", "(<i> in TABLE)", "(<i> in SET)", "(<i> in [<c>])", "(<i> in FLAGS)", "(<i> in SPAN)",
 		"is_prime(<i>)", "any(<s>)", "all(<s>)", "bool(<s>)",
 	}},
 	// Sequences, all short.
@@ -75,6 +75,7 @@ func (g grammar) expand(random *rand.Rand, text string, depth int) string {
 // The result shows each variable exactly, as its size and its sign.
 const randomRule = `
 LIST, TUPLE, GRID, TABLE, SET = [5, 0, -1], (2, 3), [(1, 2), [3, 4]], {0: 7, 1: 8, 2: 9}, set([1, 3])
+FLAGS, SPAN = [True, 2], range(1, 1 << 40, 3)
 double = lambda x: 2 * x
 def default(x, y = 4): return x - y
 def depth(x): return 0 if x <= 0 else 1 + depth(x - 1)

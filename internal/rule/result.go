@@ -16,10 +16,10 @@ const optionHint = "an option is a heap size, copies(count, size), or a list or 
 type misfit struct{ problem, hint string }
 
 // readOptions appends what moves returned for a heap.
-func (g *Game) readOptions(listing engine.Listing, heap uint64, result starlark.Value) (engine.Listing, error) {
+func (g *Game) readOptions(m *machine, listing engine.Listing, heap uint64, result starlark.Value) (engine.Listing, error) {
 	options, bad := optionsIn(result)
 	if bad != nil {
-		return nil, g.resultFault(g.moves, heap, bad)
+		return nil, g.resultFault(m, g.moves, heap, bad)
 	}
 	count, most := options.Len(), len(listing)+engine.MaxListedPiles
 	if count < 0 || count > engine.MaxListedPiles/2 {
@@ -31,7 +31,7 @@ func (g *Game) readOptions(listing engine.Listing, heap uint64, result starlark.
 	listing = slices.Grow(listing, 2*count)
 	for i := range count {
 		if listing, bad = appendOption(listing, options.Index(i)); bad != nil {
-			return nil, g.resultFault(g.moves, heap, bad)
+			return nil, g.resultFault(m, g.moves, heap, bad)
 		}
 		if len(listing) > most {
 			return nil, engine.TooManyMoves(g, heap)
@@ -110,19 +110,25 @@ func describe(value starlark.Value) string {
 	return "the " + value.Type() + " " + shorten(value.String())
 }
 
-// resultFault blames the function's return statement if it has only one, and otherwise its def.
-func (g *Game) resultFault(function *starlark.Function, heap uint64, bad *misfit) error {
-	position := function.Position()
-	if def := g.source.definition(function.Name()); def != nil && def.Def == position {
-		var returns []syntax.Position
-		walk(def, func(node syntax.Node) {
-			if statement, ok := node.(*syntax.ReturnStmt); ok {
-				returns = append(returns, statement.Return)
-			}
-		})
-		if len(returns) == 1 {
-			position = returns[0]
-		}
+// noteReturn takes a line, a column and maybe a result, and returns the result. The machine keeps the place, if the whole call ends there.
+func noteReturn(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	const functionAndBuiltin = 2
+	if thread.CallStackDepth() == functionAndBuiltin {
+		line, _ := starlark.AsInt32(args[0])
+		column, _ := starlark.AsInt32(args[1])
+		machineOf(thread).returnedAt = syntax.Position{Line: int32(line), Col: int32(column)}
+	}
+	if len(args) == 2 {
+		return starlark.None, nil
+	}
+	return args[2], nil
+}
+
+// resultFault blames the return statement that ended the machine's last call, or else the function.
+func (g *Game) resultFault(m *machine, function *starlark.Function, heap uint64, bad *misfit) error {
+	position := m.returnedAt
+	if position.Line == 0 {
+		position = function.Position()
 	}
 	return g.source.fault(position, g.asked(function, heap)+": "+bad.problem, bad.hint)
 }

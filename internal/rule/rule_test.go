@@ -87,15 +87,16 @@ func TestShapesOfOptions(t *testing.T) {
 
 func TestBuiltins(t *testing.T) {
 	for expression, want := range map[string]string{
-		"divisors(12), divisors(1), len(divisors(top))":                                         "([1, 2, 3, 4, 6, 12], [1], 128)",
-		"factor(1), factor(12), factor(top)":                                                    "([], [2, 2, 3], [3, 5, 17, 257, 641, 65537, 6700417])",
-		"[is_prime(n) for n in (-7, 0, 1, 2, top - 58, top)]":                                   "[False, False, False, True, True, False]",
-		"gcd(), gcd(0, 0), gcd(-12, 18), gcd(top, 15, 10), gcd(4 * top, 6)":                     "(0, 0, 6, 5, 6)",
-		"isqrt(0), isqrt(top), isqrt(top + 1)":                                                  "(0, 4294967295, 4294967296)",
-		"pow(0, 0), pow(-2, 3), pow(-1, top), pow(2, -1), pow(4, 0.5)":                          "(1, -8, -1, 0.5, 2.0)",
-		"pow(3, top, 7), pow(3, -1, 7), pow(-2, 3, 5), pow(2, 3, -5), pow(5, 0, 1)":             "(6, 5, 2, -2, 0)",
-		"sum([]), sum([top, 1]), sum([True, False, 2]), sum([[1], [2]], []), sum(range(10001))": "(0, 18446744073709551616, 3, [1, 2], 50005000)",
-		"max(range(5000)), len(zip(range(5000), range(1 << 60))), [7] * 2":                      "(4999, 5000, [7, 7])",
+		"divisors(12), divisors(1), len(divisors(top))":                                                      "([1, 2, 3, 4, 6, 12], [1], 128)",
+		"factor(1), factor(12), factor(top)":                                                                 "([], [2, 2, 3], [3, 5, 17, 257, 641, 65537, 6700417])",
+		"[is_prime(n) for n in (-7, 0, 1, 2, top - 58, top)]":                                                "[False, False, False, True, True, False]",
+		"gcd(), gcd(0, 0), gcd(-12, 18), gcd(top, 15, 10), gcd(4 * top, 6)":                                  "(0, 0, 6, 5, 6)",
+		"isqrt(0), isqrt(top), isqrt(top + 1)":                                                               "(0, 4294967295, 4294967296)",
+		"pow(0, 0), pow(-2, 3), pow(-1, top), pow(2, -1), pow(4, 0.5)":                                       "(1, -8, -1, 0.5, 2.0)",
+		"pow(3, top, 7), pow(3, -1, 7), pow(-2, 3, 5), pow(2, 3, -5), pow(5, 0, 1)":                          "(6, 5, 2, -2, 0)",
+		"sum([]), sum([top, 1]), sum([True, False, 2]), sum([[1], [2]], []), sum(range(10001))":              "(0, 18446744073709551616, 3, [1, 2], 50005000)",
+		"True == 2, None == False, [True, 2] != [1, 3], True in [True, 1], 1 not in {False: 0}, 'a' in 'ab'": "(False, False, True, True, True, True)",
+		"max(range(5000)), len(zip(range(5000), range(1 << 60))), [7] * 2":                                   "(4999, 5000, [7, 7])",
 	} {
 		var got string
 		text := "top = (1 << 64) - 1\nprint(repr((" + expression + ")))\n" + moves("return []")
@@ -149,24 +150,60 @@ func TestFaultsSayWhereAndWhatToWrite(t *testing.T) {
 		moves("return [[[1]]]"):                            {"an option holds the list [1]"},
 		moves("return [range(3)]"):                         {"list(range(...))"},
 		moves("return [True]"):                             {"an option holds the bool"},
-		moves("pass"):                                      {"r.star:1:", "return []"},
-		moves("return n - 1"):                              {"not a list of options"},
-		moves("return 'ab'"):                               {"not a list of options"},
-		moves("return divisors(0)"):                        {"from 1 to 2^64-1"},
-		moves("return [is_prime(1 << 64)]"):                {"from 0 to 2^64-1"},
-		moves("return moves(n)"):                           {"r.star:2:", "calls deep"},
-		"def f(x):\n  return 1 // x\n" + moves("f(0)"):     {"r.star:2:", "moves of heap 6", "division by zero"},
-		"x = 1 // 0\n" + moves("return []"):                {"r.star:1:", "division by zero"},
-		"def moves(n, k):\n  return []":                    {"r.star:1:", "only the heap"},
-		"def moves():\n  return []":                        {"must take the heap"},
-		"moves = 3":                                        {"not a function"},
-		"":                                                 {"must define moves(n)"},
+		moves("if n > 9: return []", "if n > 3: return [n - 7]", "return [0]"): {"r.star:3:", "heap of -1"},
+		moves("if n < 3: return []", "if n < 9: return", "return [0]"):         {"r.star:3:", "returned None"},
+		moves("if n == 1: return [0]", "moves(1)"):                             {"r.star:1:", "returned None"},
+		moves("return [is_prime(n) == 0]"):                                     {"r.star:2:", "moves of heap 6", "True is not 1"},
+		moves("return [0] if n // 6 != True else []"):                          {"True is not 1"},
+		moves("return [0] if (n > 1, [n > 9]) == (1, [0]) else []"):            {"True is not 1"},
+		moves("return [0] if (n > 1) in (1, 2) else []"):                       {"True is not 1"},
+		"flags = [True]\n" + moves("return [0] if 1 in flags else []"):         {"True is not 1"},
+		moves("return [0] if n is not None else []"):                           {"== for is"},
+		moves("return [max([], default = 0)]"):                                 {"max(items) if items"},
+		moves("q = [n]", "for x in q: q.append(x)"):                            {"while i < len"},
+		moves("return range(n << 61)"):                                         {"below 2^63"},
+		moves("return [lcm(n, 2)]"):                                            {"a * b // gcd"},
+		moves("return combinations([1], 2)"):                                   {"loops out"},
+		"if __name__ == '__main__': pass":                                      {"delete this block"},
+		moves("pass"):                                                          {"r.star:1:", "return []"},
+		moves("return n - 1"):                                                  {"not a list of options"},
+		moves("return 'ab'"):                                                   {"not a list of options"},
+		moves("return divisors(0)"):                                            {"from 1 to 2^64-1"},
+		moves("return [is_prime(1 << 64)]"):                                    {"from 0 to 2^64-1"},
+		moves("return moves(n)"):                                               {"r.star:2:", "calls deep"},
+		"def f(x):\n  return 1 // x\n" + moves("f(0)"):                         {"r.star:2:", "moves of heap 6", "division by zero"},
+		"x = 1 // 0\n" + moves("return []"):                                    {"r.star:1:", "division by zero"},
+		"def moves(n, k):\n  return []":                                        {"r.star:1:", "only the heap"},
+		"def moves():\n  return []":                                            {"must take the heap"},
+		"moves = 3":                                                            {"not a function"},
+		"":                                                                     {"must define moves(n)"},
 	} {
 		err := failure(t.Context(), Host{}, text)
 		wantError(t, text, err, want...)
 		if errors.Is(err, limit.ErrOutOfReach) {
 			t.Errorf("%s\nis a fault, but got %v", text, err)
 		}
+	}
+}
+
+func TestMembersOfRanges(t *testing.T) {
+	text := `
+far = range(1 << 40, (1 << 40) + 9, 3)
+def moves(n):
+  for base in (0, 1 << 31, 1 << 62, -1 << 62):
+    for r in [range(base + a, base + b, step) for a in range(-4, 5) for b in range(-4, 5) for step in (-3, -1, 1, 2)]:
+      for x in list(range(base - 6, base + 6)) + [1 << 64, 2.0, 2.5, None]:
+        if (x in r) != (x in list(r)): fail(x, r)
+  return []
+def value(n): return int(n in far)
+`
+	game := mustLoad(t, text)
+	if _, err := game.AppendOptions(t.Context(), nil, 1); err != nil {
+		t.Error(err)
+	}
+	got := []uint64{1<<40 + 3, 1<<40 + 4}
+	if err := (byFormula{game}).Values(t.Context(), got, got); err != nil || !slices.Equal(got, []uint64{1, 0}) {
+		t.Errorf("in a global range: %v, %v", got, err)
 	}
 }
 
@@ -263,6 +300,7 @@ func TestRunawaysStopAtTheMemoryLimit(t *testing.T) {
 	for _, lines := range [][]string{
 		{"x = []", "while True: x.append([n] * 100)"},
 		{"x = list(range(1 << 40))"}, {"x = sorted(range(1 << 40))"}, {"x = [0] * 1000000000"}, {"x = 1000000000 * [0]"},
+		{"x = [0]", "x * 5000000"}, {"x = (0, 0) * 5000000"}, {"x = '01' * 50000000"}, {"x = [0] * 2000 * 2000"}, {"x = list(range(2000)) * 2000"},
 		{"x = enumerate(range(1 << 40), 1)"}, {"x = reversed(range(1 << 40))"},
 		{"return range(1 << 60)"}, {"return range(1 << 22)"}, {"pow(3, 1 << 60)"},
 	} {

@@ -13,8 +13,6 @@ import (
 	"go.starlark.net/syntax"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/nimber/nimber/internal/rule/quick"
 )
 
 // The functions that a rule file defines.
@@ -29,9 +27,9 @@ var dialect = syntax.FileOptions{Set: true, While: true, TopLevelControl: true, 
 type Source struct {
 	name    string
 	text    []byte
-	tree    *syntax.File
-	program *starlark.Program
-	params  []Param // those that the file reads
+	tree    *syntax.File      // as written, and resolved
+	program *starlark.Program // as rewritten
+	params  []Param           // those that the file reads
 	prints  bool
 }
 
@@ -49,8 +47,7 @@ func Compile(name string, text []byte, params []Param) (*Source, error) {
 	if s.tree, err = dialect.Parse(name, s.text, 0); err != nil {
 		return nil, s.compileFault(err)
 	}
-	guardRepeats(s.tree)
-	s.program, err = starlark.FileProgram(s.tree, func(name string) bool {
+	err = s.compile(func(name string) bool {
 		index := slices.IndexFunc(params, func(p Param) bool { return p.Name == name })
 		if index >= 0 && !s.reads(name) {
 			s.params = append(s.params, params[index])
@@ -79,6 +76,20 @@ func Compile(name string, text []byte, params []Param) (*Source, error) {
 		}
 	})
 	return s, nil
+}
+
+// compile resolves the tree, and makes the program of a second one, which it may change.
+func (s *Source) compile(isPredeclared func(name string) bool) error {
+	if err := resolve.File(s.tree, isPredeclared, starlark.Universe.Has); err != nil {
+		return err
+	}
+	tree, err := dialect.Parse(s.name, s.text, 0)
+	if err != nil {
+		return err
+	}
+	rewrite(tree)
+	s.program, err = starlark.FileProgram(tree, isPredeclared)
+	return err
 }
 
 // HasFormula reports whether the file defines value(n).
@@ -130,24 +141,5 @@ func walk(root syntax.Node, visit func(syntax.Node)) {
 			visit(node)
 		}
 		return true
-	})
-}
-
-// guardRepeats turns [x] * n into [x] * guard(n). Starlark makes such a
-// list in one step, which may ask the system for more memory than it has.
-func guardRepeats(tree *syntax.File) {
-	walk(tree, func(node syntax.Node) {
-		product, ok := node.(*syntax.BinaryExpr)
-		if !ok || product.Op != syntax.STAR {
-			return
-		}
-		count := &product.Y
-		if _, ok := product.Y.(*syntax.ListExpr); ok {
-			count = &product.X
-		} else if _, ok := product.X.(*syntax.ListExpr); !ok {
-			return
-		}
-		guard := &syntax.Ident{NamePos: product.OpPos, Name: quick.RepeatGuard}
-		*count = &syntax.CallExpr{Fn: guard, Lparen: product.OpPos, Args: []syntax.Expr{*count}, Rparen: syntax.End(*count)}
 	})
 }

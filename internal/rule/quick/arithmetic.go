@@ -131,8 +131,9 @@ func ordering(operator syntax.Token, x, y intExpr) condition {
 	return nil
 }
 
-// equal compares None, truth values and integers; True is not 1.
+// equal compares None, truth values and integers. True against 1 is an error.
 func equal(x, y value) bool {
 	need(x.kind <= intKind && y.kind <= intKind)
+	need(x.kind == y.kind || x.n != y.n || min(x.kind, y.kind) == noneKind)
 	return x == y
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/nimber/nimber/internal/primes"
 )
 
-// RepeatGuard names the built-in that checks the n of [x] * n for room, and returns it. No rule can spell it.
-const RepeatGuard = "<repeat>"
-
 // call compiles a call. A named or starred argument is an unsupported expression, so it declines.
 func (c *compiler) call(e *syntax.CallExpr) expression {
 	args := c.expressions(e.Args)
@@ -100,8 +97,6 @@ func builtin(name string, args []expression) expression {
 
 func unaryBuiltin(name string) func(*Machine, value) value {
 	switch name {
-	case RepeatGuard:
-		return func(_ *Machine, x value) value { return x }
 	case "abs":
 		return func(_ *Machine, x value) value { return integer(abs(x.int())) }
 	case "bool":

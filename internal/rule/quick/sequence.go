@@ -162,9 +162,10 @@ func (m *Machine) cut(v, low, high value) value {
 
 func (m *Machine) contains(v value, n int64) bool {
 	if v.kind == frozenKind {
-		found, err := starlark.Binary(syntax.IN, starlark.MakeInt64(n), m.frozen[v.n])
-		need(err == nil)
-		return bool(found.Truth())
+		found := frozenHas(m.frozen[v.n], starlark.MakeInt64(n))
+		// Looking for 1 where there is only True is an error.
+		need(found || uint64(n) > 1 || !frozenHas(m.frozen[v.n], starlark.Bool(n == 1)))
+		return found
 	}
 	m.family(v)
 	for _, element := range m.slice(v) {
@@ -173,6 +174,13 @@ func (m *Machine) contains(v value, n int64) bool {
 		}
 	}
 	return false
+}
+
+func frozenHas(container, element starlark.Value) bool {
+	found, err := starlark.Binary(syntax.IN, element, container)
+	// Starlark's own test of a range is wrong past 32 bits.
+	need(err == nil && container.Type() != "range")
+	return bool(found.Truth())
 }
 
 // loop runs body on each element until it breaks or returns, and says which.

@@ -23,9 +23,14 @@ type (
 	assigner  func(*Machine, value)
 )
 
+// A spot is a position that is the same in every parse of a file.
+type spot struct{ line, column int32 }
+
+func spotOf(position syntax.Position) spot { return spot{position.Line, position.Col} }
+
 type compiler struct {
 	globals, predeclared starlark.StringDict
-	definitions          map[syntax.Position]*resolve.Function
+	definitions          map[spot]*resolve.Function
 	compiled             map[*resolve.Function]*Function
 	current              *Function
 }
@@ -34,14 +39,14 @@ type compiler struct {
 func Compile(file *syntax.File, globals, predeclared starlark.StringDict, function *starlark.Function) *Function {
 	c := &compiler{
 		globals: globals, predeclared: predeclared,
-		definitions: map[syntax.Position]*resolve.Function{}, compiled: map[*resolve.Function]*Function{},
+		definitions: map[spot]*resolve.Function{}, compiled: map[*resolve.Function]*Function{},
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.DefStmt:
-			c.definitions[node.Def] = node.Function.(*resolve.Function)
+			c.definitions[spotOf(node.Def)] = node.Function.(*resolve.Function)
 		case *syntax.LambdaExpr:
-			c.definitions[node.Lambda] = node.Function.(*resolve.Function)
+			c.definitions[spotOf(node.Lambda)] = node.Function.(*resolve.Function)
 		}
 		return true
 	})
@@ -49,7 +54,7 @@ func Compile(file *syntax.File, globals, predeclared starlark.StringDict, functi
 }
 
 func (c *compiler) function(function *starlark.Function) *Function {
-	definition := c.definitions[function.Position()]
+	definition := c.definitions[spotOf(function.Position())]
 	if definition == nil || definition.HasVarargs || definition.HasKwargs || definition.NumKwonlyParams > 0 {
 		return &Function{params: -1}
 	}
