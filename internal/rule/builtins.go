@@ -27,7 +27,7 @@ var builtins = sync.OnceValue(func() starlark.StringDict {
 	for name, body := range map[string]builtinBody{
 		"copies": makeCopies, "divisors": listing(primes.Divisors), "factor": listing(primes.Factor),
 		"gcd": gcd, "is_prime": isPrime, "isqrt": isqrt, "pow": pow, "sum": sum,
-		repeatGuard: checkRepeat, equalGuard: checkEqual, memberGuard: checkMember, returnMark: noteReturn,
+		repeatGuard: checkRepeat, equalGuard: checkEqual, memberGuard: checkMember, operandMark: markOperand, returnMark: noteReturn,
 	} {
 		all[name] = starlark.NewBuiltin(name, body)
 	}

@@ -11,17 +11,24 @@ const (
 	repeatGuard = "<repeat>"
 	equalGuard  = "<equal>"
 	memberGuard = "<member>"
+	operandMark = "<operand>"
 	returnMark  = "<return>"
 )
 
+var setUpdates = []syntax.Token{syntax.PIPE_EQ, syntax.AMP_EQ, syntax.MINUS_EQ, syntax.CIRCUMFLEX_EQ}
+
 // rewrite sends through a built-in each operation that the interpreter cannot be left to do alone.
 func rewrite(tree *syntax.File) {
-	sequences := sequenceNames(tree)
+	sequences, hasSets := sequenceNames(tree), mentions(tree, "set")
 	walk(tree, func(node syntax.Node) {
 		switch node := node.(type) {
 		case *syntax.DefStmt:
 			if node.Name.Name == movesName || node.Name.Name == formulaName {
 				markReturns(node)
+			}
+		case *syntax.AssignStmt:
+			if hasSets && slices.Contains(setUpdates, node.Op) && !isNumber(node.RHS) {
+				node.RHS = callAt(node.OpPos, operandMark, node.RHS)
 			}
 		case *syntax.BinaryExpr:
 			switch node.Op {
@@ -91,7 +98,7 @@ func looksLikeSequence(e syntax.Expr, names map[string]bool) bool {
 	return false
 }
 
-// isNumber reports whether an expression surely neither is nor holds a truth value.
+// isNumber reports whether an expression surely is no truth value, and no collection.
 func isNumber(e syntax.Expr) bool {
 	switch e := e.(type) {
 	case *syntax.Literal:

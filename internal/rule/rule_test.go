@@ -207,6 +207,21 @@ def value(n): return int(n in far)
 	}
 }
 
+func TestUpdatesChangeASetInPlace(t *testing.T) {
+	for update, want := range map[string]string{
+		"t |= set([2, 3])": "1|2|3", "t &= set([2, 3])": "2", "t -= set([2, 3])": "1", "t ^= set([2, 3])": "1|3",
+		"t -= t": "", "t |= t": "1|2", "[t][0] |= set([n])": "1|2|6", "t = t | set([3])": "1|2", "n -= n": "1|2",
+	} {
+		var got []string
+		for _, option := range oracle.Options(t, mustLoad(t, moves("s = set([1, 2])", "t = s", update, "return s")), 6) {
+			got = append(got, option.String())
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%s leaves %q, want %q", update, got, want)
+		}
+	}
+}
+
 func TestParams(t *testing.T) {
 	for text, want := range map[string]string{
 		"k=3": "k=3", " k = -10^18": "k=-1000000000000000000", "s=1,3, 4": "s=[1, 3, 4]", "s=[7]": "s=[7]", "s=7,": "s=[7]", "s=[]": "s=[]",

@@ -70,11 +70,7 @@ func Compile(name string, text []byte, params []Param) (*Source, error) {
 		return nil, fmt.Errorf("%s: the file must define moves(n), which returns the options of heap n", name)
 	}
 	slices.SortFunc(s.params, func(a, b Param) int { return strings.Compare(a.Name, b.Name) })
-	walk(s.tree, func(node syntax.Node) {
-		if name, ok := node.(*syntax.Ident); ok && name.Name == "print" {
-			s.prints = true
-		}
-	})
+	s.prints = mentions(s.tree, "print")
 	return s, nil
 }
 
@@ -132,6 +128,15 @@ func (s *Source) global(name string) *syntax.Ident {
 		}
 	}
 	return nil
+}
+
+func mentions(tree *syntax.File, name string) (found bool) {
+	walk(tree, func(node syntax.Node) {
+		if ident, ok := node.(*syntax.Ident); ok && ident.Name == name {
+			found = true
+		}
+	})
+	return found
 }
 
 // walk visits every node of a tree.
