@@ -20,6 +20,7 @@ const (
 	// denseRatio is how many slots of the array one stored heap pays for: about the room it takes in the hash table.
 	denseRatio = 8
 	minSlots   = 1 << 6
+	neighbours = 4
 )
 
 // cells maps heaps to cells: an array holds the small heaps, as far as they are
@@ -59,10 +60,11 @@ func (c *cells) getHashed(heap uint64) cell {
 // find returns the heap's slot, or the free one where it belongs.
 func (c *cells) find(heap uint64) *slot {
 	const golden = 0x9E3779B97F4A7C15
-	hash := heap * golden
+	// Neighbours share a hash, so that a chain of huge heaps seldom waits for memory.
+	hash := heap / neighbours * golden
 	index, _ := bits.Mul64((hash^hash>>32)*golden, uint64(len(c.slots)))
-	for ; ; index = (index + 1) & uint64(len(c.slots)-1) {
-		if s := &c.slots[index]; s.heap() == heap || s.heap() == 0 {
+	for index += heap % neighbours; ; index++ {
+		if s := &c.slots[index&uint64(len(c.slots)-1)]; s.heap() == heap || s.heap() == 0 {
 			return s
 		}
 	}
