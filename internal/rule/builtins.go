@@ -27,10 +27,11 @@ var builtins = sync.OnceValue(func() starlark.StringDict {
 	for name, body := range map[string]builtinBody{
 		"copies": makeCopies, "divisors": listing(primes.Divisors), "factor": listing(primes.Factor),
 		"gcd": gcd, "is_prime": isPrime, "isqrt": isqrt, "pow": pow, "sum": sum,
-		repeatGuard: checkRepeat, equalGuard: checkEqual, memberGuard: checkMember, operandMark: markOperand, returnMark: noteReturn,
+		repeatGuard: checkRepeat, operandMark: markOperand, returnMark: noteReturn,
 	} {
 		all[name] = starlark.NewBuiltin(name, body)
 	}
+	all[equalGuard], all[memberGuard] = &relation{isEqual}, &relation{isMember}
 	return all
 })
 

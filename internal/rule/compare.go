@@ -10,13 +10,31 @@ import (
 // True == 1 holds in Python and not in Starlark. Either answer would silently be wrong for somebody.
 var errTruthAsNumber = errors.New("a truth value is compared with a number")
 
-// checkEqual is x == y.
-func checkEqual(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	equal, err := starlark.Equal(args[0], args[1])
-	if err == nil && !equal && equalInPython(args[0], args[1], starlark.CompareLimit) {
-		err = errTruthAsNumber
+// A relation holds the pairs that pass a test. Looking in it costs the interpreter less than a call.
+type relation struct {
+	holds func(x, y starlark.Value) (bool, error)
+}
+
+func (*relation) String() string        { return "relation" }
+func (*relation) Type() string          { return "relation" }
+func (*relation) Freeze()               {}
+func (*relation) Truth() starlark.Bool  { return true }
+func (*relation) Hash() (uint32, error) { return 0, nil }
+
+// Has implements starlark.Container.
+func (r *relation) Has(pair starlark.Value) (bool, error) {
+	return r.holds(pair.(starlark.Tuple)[0], pair.(starlark.Tuple)[1])
+}
+
+// isEqual is x == y.
+func isEqual(x, y starlark.Value) (bool, error) {
+	equal, err := starlark.Equal(x, y)
+	_, xIsInt := x.(starlark.Int)
+	_, yIsInt := y.(starlark.Int)
+	if err != nil || equal || xIsInt && yIsInt || !equalInPython(x, y, starlark.CompareLimit) {
+		return equal, err
 	}
-	return starlark.Bool(equal), err
+	return false, errTruthAsNumber
 }
 
 func equalInPython(x, y starlark.Value, depth int) bool {
@@ -47,22 +65,26 @@ func counted(value starlark.Value) starlark.Value {
 	return value
 }
 
-// checkMember is x in y.
-func checkMember(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	x, container := args[0], args[1]
-	if _, isTruth := x.(starlark.Bool); !isTruth && container.Type() == "range" {
-		return starlark.Bool(inRange(x, container.(starlark.Indexable))), nil
+// isMember is x in container.
+func isMember(x, container starlark.Value) (bool, error) {
+	found, err := contains(container, x)
+	if err != nil || found {
+		return found, err
 	}
-	found, err := starlark.Binary(syntax.IN, x, container)
-	if err != nil {
-		return nil, err
-	}
-	if twin := twinOf(x); twin != nil && found == starlark.False {
-		if found, _ := starlark.Binary(syntax.IN, twin, container); found == starlark.True {
-			return nil, errTruthAsNumber
+	if twin := twinOf(x); twin != nil {
+		if found, _ := contains(container, twin); found {
+			return false, errTruthAsNumber
 		}
 	}
-	return found, nil
+	return false, nil
+}
+
+func contains(container, x starlark.Value) (bool, error) {
+	if container.Type() == "range" {
+		return inRange(x, container.(starlark.Indexable)), nil
+	}
+	found, err := starlark.Binary(syntax.IN, x, container)
+	return found == starlark.True, err
 }
 
 // twinOf returns True for 1, 1 for True, and likewise for 0 and False; otherwise nil.

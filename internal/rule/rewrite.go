@@ -6,7 +6,7 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// The built-ins that rewrite puts calls to. No rule can spell them.
+// The built-ins that rewrite puts in. No rule can spell them.
 const (
 	repeatGuard = "<repeat>"
 	equalGuard  = "<equal>"
@@ -34,13 +34,14 @@ func rewrite(tree *syntax.File) {
 			switch node.Op {
 			case syntax.STAR:
 				if looksLikeSequence(node.X, sequences) || looksLikeSequence(node.Y, sequences) {
-					divert(node, repeatGuard)
+					// The node must stay a binary expression: 1 and guard(x, y).
+					node.X, node.Op, node.Y = literalAt(node.OpPos, 1), syntax.AND, callAt(node.OpPos, repeatGuard, node.X, node.Y)
 				}
 			case syntax.IN, syntax.NOT_IN:
-				divert(node, memberGuard)
+				divert(node, memberGuard, node.Op)
 			case syntax.EQL, syntax.NEQ:
-				if !isNumber(node.X) || !isNumber(node.Y) {
-					divert(node, equalGuard)
+				if mayMixTruths(node.X, node.Y) {
+					divert(node, equalGuard, map[syntax.Token]syntax.Token{syntax.EQL: syntax.IN, syntax.NEQ: syntax.NOT_IN}[node.Op])
 				}
 			}
 		}
@@ -55,14 +56,20 @@ func literalAt(position syntax.Position, n int32) *syntax.Literal {
 	return &syntax.Literal{Token: syntax.INT, TokenPos: position, Value: int64(n)}
 }
 
-// divert turns x op y into guard(x, y), negated for != and "not in". The node
-// must stay a binary expression, so that is written 1 and guard(x, y).
-func divert(e *syntax.BinaryExpr, guard string) {
-	var result syntax.Expr = callAt(e.OpPos, guard, e.X, e.Y)
-	if e.Op == syntax.NEQ || e.Op == syntax.NOT_IN {
-		result = &syntax.UnaryExpr{OpPos: e.OpPos, Op: syntax.NOT, X: result}
+// divert turns a test of x and y into (x, y) in guard, or not in; see relation.
+func divert(test *syntax.BinaryExpr, guard string, operator syntax.Token) {
+	test.X = &syntax.TupleExpr{List: []syntax.Expr{test.X, test.Y}}
+	test.Op, test.Y = operator, &syntax.Ident{NamePos: test.OpPos, Name: guard}
+}
+
+// mayMixTruths reports whether x == y might compare a truth value with 0 or 1.
+func mayMixTruths(x, y syntax.Expr) bool {
+	for _, e := range []syntax.Expr{x, y} {
+		if literal, ok := e.(*syntax.Literal); ok && literal.Token != syntax.FLOAT && literal.Value != int64(0) && literal.Value != int64(1) {
+			return false
+		}
 	}
-	e.X, e.Op, e.Y = literalAt(e.OpPos, 1), syntax.AND, result
+	return !isNumber(x) || !isNumber(y)
 }
 
 // sequenceNames returns the names that the file somewhere assigns what looks like a sequence.
