@@ -31,7 +31,7 @@ var builtins = sync.OnceValue(func() starlark.StringDict {
 	} {
 		all[name] = starlark.NewBuiltin(name, body)
 	}
-	all[equalGuard], all[memberGuard] = &relation{isEqual}, &relation{isMember}
+	all[equalGuard], all[memberGuard] = &wrapper{wrap: equalsOf}, &wrapper{wrap: membersOf}
 	return all
 })
 

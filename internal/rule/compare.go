@@ -10,20 +10,41 @@ import (
 // True == 1 holds in Python and not in Starlark. Either answer would silently be wrong for somebody.
 var errTruthAsNumber = errors.New("a truth value is compared with a number")
 
-// A relation holds the pairs that pass a test. Looking in it costs the interpreter less than a call.
-type relation struct {
-	holds func(x, y starlark.Value) (bool, error)
+// A wrapper, indexed by y, gives the container of every x that passes a test
+// against y. That costs the interpreter much less than a call.
+type wrapper struct {
+	starlark.NoneType
+	wrap func(y starlark.Value) starlark.Container
 }
 
-func (*relation) String() string        { return "relation" }
-func (*relation) Type() string          { return "relation" }
-func (*relation) Freeze()               {}
-func (*relation) Truth() starlark.Bool  { return true }
-func (*relation) Hash() (uint32, error) { return 0, nil }
+// Get implements starlark.Mapping.
+func (w *wrapper) Get(y starlark.Value) (starlark.Value, bool, error) { return w.wrap(y), true, nil }
 
-// Has implements starlark.Container.
-func (r *relation) Has(pair starlark.Value) (bool, error) {
-	return r.holds(pair.(starlark.Tuple)[0], pair.(starlark.Tuple)[1])
+type (
+	equals  struct{ starlark.Value }
+	members struct{ starlark.Value }
+	// These two are no larger than a pointer, so they need no allocation.
+	equalsOfInt  struct{ starlark.Int }
+	membersOfSet struct{ *starlark.Set }
+)
+
+func (y equals) Has(x starlark.Value) (bool, error)       { return isEqual(x, y.Value) }
+func (y members) Has(x starlark.Value) (bool, error)      { return isMember(x, y.Value) }
+func (y equalsOfInt) Has(x starlark.Value) (bool, error)  { return isEqual(x, y.Int) }
+func (y membersOfSet) Has(x starlark.Value) (bool, error) { return isMember(x, y.Set) }
+
+func equalsOf(y starlark.Value) starlark.Container {
+	if integer, ok := y.(starlark.Int); ok {
+		return equalsOfInt{integer}
+	}
+	return equals{y}
+}
+
+func membersOf(y starlark.Value) starlark.Container {
+	if set, ok := y.(*starlark.Set); ok {
+		return membersOfSet{set}
+	}
+	return members{y}
 }
 
 // isEqual is x == y.

@@ -56,10 +56,10 @@ func literalAt(position syntax.Position, n int32) *syntax.Literal {
 	return &syntax.Literal{Token: syntax.INT, TokenPos: position, Value: int64(n)}
 }
 
-// divert turns a test of x and y into (x, y) in guard, or not in; see relation.
+// divert turns a test of x and y into x in guard[y], or not in; see wrapper.
 func divert(test *syntax.BinaryExpr, guard string, operator syntax.Token) {
-	test.X = &syntax.TupleExpr{List: []syntax.Expr{test.X, test.Y}}
-	test.Op, test.Y = operator, &syntax.Ident{NamePos: test.OpPos, Name: guard}
+	at := test.OpPos
+	test.Op, test.Y = operator, &syntax.IndexExpr{X: &syntax.Ident{NamePos: at, Name: guard}, Lbrack: at, Y: test.Y, Rbrack: at}
 }
 
 // mayMixTruths reports whether x == y might compare a truth value with 0 or 1.

@@ -159,6 +159,8 @@ func TestFaultsSayWhereAndWhatToWrite(t *testing.T) {
 		moves("return [0] if (n > 1) in (1, 2) else []"):                       {"True is not 1"},
 		"flags = [True]\n" + moves("return [0] if 1 in flags else []"):         {"True is not 1"},
 		moves("return [0] if True in range(2) else []"):                        {"True is not 1"},
+		moves("return [0] if 1 in set([True]) else []"):                        {"True is not 1"},
+		moves("return [0] if n in 5 else []"):                                  {"r.star:2:", "int in int"},
 		moves("return [0] if n is not None else []"):                           {"== for is"},
 		moves("return [max([], default = 0)]"):                                 {"max(items) if items"},
 		moves("q = [n]", "for x in q: q.append(x)"):                            {"while i < len"},
