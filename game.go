@@ -18,7 +18,7 @@ import (
 )
 
 // A Game says which moves a heap has. Solvers on many goroutines may share one.
-// The zero Game is no game: a question about it gets [ErrInvalid].
+// It is opaque. The zero Game is no game: a question about it gets [ErrInvalid].
 type Game engine.Handle
 
 // Towers returns the tower game: a move breaks a tower of height X into Y > 1

@@ -29,7 +29,7 @@ func checkCommand(a *app) *cobra.Command {
 		Short:   "Check a rule file's guessed formula against its moves",
 		Long: `Check compares value(n) in a rule file with the values that moves(n) gives. It
 prints the first counterexample with its mex worked out; the exit status is then 1.`,
-		Example: `  nimber check -g halves.star --param k=3 --to 1e6
+		Example: `  nimber check -g examples/halves.star --param k=3 --to 1e6
   nimber check -g guess.star --from 5 --to 1000 --json`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -58,6 +58,7 @@ prints the first counterexample with its mex worked out; the exit status is then
 		},
 	}
 	flags.game.addGame(cmd, "")
+	cmd.Flags().Lookup("game").Usage = "the rule `FILE`, which defines moves(n) and value(n) (required)"
 	flags.game.addParam(cmd)
 	heaps.add(cmd)
 	flags.work.add(cmd)

@@ -30,7 +30,7 @@ func (c *checkpointFlags) add(cmd *cobra.Command) {
 }
 
 func addSaveIntervalFlag(cmd *cobra.Command, every *time.Duration) {
-	cmd.Flags().DurationVar(every, "checkpoint-every", defaultSaveInterval, "the time between two saves, such as 30s or 1h")
+	cmd.Flags().DurationVar(every, "checkpoint-every", defaultSaveInterval, "the `TIME` between two saves, such as 30s or 1h")
 }
 
 func checkSaveInterval(every time.Duration) error {

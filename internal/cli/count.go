@@ -56,8 +56,8 @@ The counts are exact, or with --mod their remainders.`,
 	flags.add(cmd)
 	flags.addJSON(cmd)
 	sizes.add(cmd)
-	addSizeFlag(cmd, &asked.Heaps, "heaps", "how many heaps a position has (required)")
-	addPositiveFlag(cmd, &asked.Modulus, "mod", "print the counts modulo N")
+	addSizeFlag(cmd, &asked.Heaps, "heaps", "count positions of `K` heaps (required)")
+	addPositiveFlag(cmd, &asked.Modulus, "mod", "print the counts modulo `M`")
 	cmd.Flags().BoolVar(&asked.Unordered, "unordered", false, "count positions that differ only in order as one")
 	// The flag exists so that its refusal can say why.
 	cmd.Flags().BoolVar(&misere, "misere", false, "")

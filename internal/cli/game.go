@@ -164,12 +164,7 @@ func readRule(path string) ([]byte, error) {
 }
 
 func (g *gameFlags) run(ctx context.Context, a *app, config engine.Config, source *rule.Source) (engine.Game, error) {
-	host := a.ruleHost(config)
-	if g.named == nil {
-		// The game is one of a survey's: its failure must not end the others.
-		host.Stuck = nil
-	}
-	game, err := source.Run(ctx, host)
+	game, err := source.Run(ctx, a.ruleHost(config))
 	if err != nil {
 		return nil, err
 	}

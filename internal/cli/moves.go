@@ -65,7 +65,7 @@ counts as if the copies were written out.`,
 	flags.addJSON(cmd)
 	flags.work.addMisere(cmd)
 	positions.add(cmd)
-	cmd.Flags().BoolVar(&wanted.all, "all", false, "take every legal move, not only the winning ones")
+	cmd.Flags().BoolVar(&wanted.all, "all", false, "list every legal move, not only the winning ones")
 	cmd.Flags().BoolVar(&wanted.count, "count", false, "print only the number of moves")
 	addSizeFlag(cmd, &wanted.limit, "limit", "stop after N moves")
 	return cmd

@@ -69,7 +69,7 @@ The search stops as soon as it has a proof.`,
 	flags.add(cmd)
 	flags.addJSON(cmd)
 	checkpoint.add(cmd)
-	addSizeFlag(cmd, &to, "to", "never look past this heap (default: --search-to)")
+	addSizeFlag(cmd, &to, "to", "never look past this heap (default --search-to)")
 	return cmd
 }
 

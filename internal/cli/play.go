@@ -64,7 +64,7 @@ also 'hint', 'undo' and 'quit'.`,
 		},
 	}
 	flags.add(cmd)
-	cmd.Flags().Lookup("timeout").Usage = "give up if the engine needs longer for one move, such as 30s"
+	cmd.Flags().Lookup("timeout").Usage = "give up if the engine needs more than this `TIME` for one move, such as 30s"
 	flags.work.addMisere(cmd)
 	positions.add(cmd)
 	names.add(cmd)

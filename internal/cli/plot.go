@@ -60,7 +60,7 @@ period that divides P shows as stripes.`,
 	}
 	flags.add(cmd)
 	heaps.add(cmd)
-	addPositiveFlag(cmd, &plot.Period, "period", "draw a grid with N heaps in a row")
+	addPositiveFlag(cmd, &plot.Period, "period", "draw a grid with `P` heaps in a row")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write, ending in .svg or .png (required)")
 	completeWith(cmd, "output", cobra.FixedCompletions([]string{"svg", "png"}, cobra.ShellCompDirectiveFilterFileExt))
 	cmd.Flags().BoolVar(&plot.Dark, "dark", false, "draw on a dark background")

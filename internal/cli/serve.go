@@ -75,7 +75,7 @@ built-in game and code, and never loads a rule file. The limits hold for each re
 	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "listen on this `HOST:PORT`; port 0 picks a free one")
 	work.add(cmd)
 	work.timeout, work.memory = requestTimeout, requestMemory
-	cmd.Flags().Lookup("timeout").Usage = fmt.Sprintf("give up on a request after this long (default %s)", requestTimeout)
+	cmd.Flags().Lookup("timeout").Usage = fmt.Sprintf("give up on a request after this `TIME` (default %s)", requestTimeout)
 	cmd.Flags().Lookup("max-memory").Usage = fmt.Sprintf("refuse a request that needs more memory (default %dMiB)", requestMemory>>20)
 	return cmd
 }

@@ -66,7 +66,7 @@ shard, the threads and the memory come from Slurm.`,
 	addSizeFlag(cmd, &flags.to, "to", "the last heap that a search looks at (required)")
 	cmd.Flags().StringVar(&flags.out, "out", "", "the `DIR` for results and checkpoints (required)")
 	cmd.Flags().StringVar(&flags.file, "file", "", "read patterns from this `FILE`, one a line; - is standard input")
-	cmd.Flags().Var(&flags.shard, "shard", "do only share I of N, counting from 0 (default: all, or the Slurm task's)")
+	cmd.Flags().Var(&flags.shard, "shard", "do only share I of N, counting from 0 (default all, or the Slurm task's)")
 	addSaveIntervalFlag(cmd, &flags.saveEvery)
 	flags.game.addParam(cmd)
 	flags.work.add(cmd)

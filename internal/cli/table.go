@@ -88,8 +88,8 @@ func (t *tableFlags) add(cmd *cobra.Command) {
 	t.rangeFlags.add(cmd)
 	addChoiceFlag(cmd, &t.format, "format", "how values are written", formatBFile, formatList, formatCSV, formatOutcomes)
 	cmd.Flags().BoolVar(&t.summary, "summary", false, "print only the sum, the largest value and the number of losing heaps")
-	addSizeFlag(cmd, &t.value, "value", "print only the heaps of value N")
-	addPositiveFlag(cmd, &t.period, "period", "lay the values out in rows of N, with exceptions marked")
+	addSizeFlag(cmd, &t.value, "value", "print only the heaps of value `V`")
+	addPositiveFlag(cmd, &t.period, "period", "lay the values out in rows of `P`, with exceptions marked")
 }
 
 func (t *tableFlags) check(cmd *cobra.Command) error {

@@ -44,7 +44,7 @@ func (q Question) checkSize() error {
 	}
 	if bits := q.resultBits(); q.Modulus == 0 && bits > MaxResultBits {
 		digitsPerBit := math.Log10(2)
-		return limit.Errorf("the count has about %.0f digits, and the limit is %.0f; use --mod, or fewer heaps", bits*digitsPerBit, MaxResultBits*digitsPerBit)
+		return limit.Errorf("the count has about %.3g digits, and the limit is %.0f; use --mod, or fewer heaps", bits*digitsPerBit, MaxResultBits*digitsPerBit)
 	}
 	return q.checkWork(1)
 }

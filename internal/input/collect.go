@@ -80,7 +80,7 @@ func One(game engine.Game, memory *limit.Memory, read func(Sink) error) (engine.
 	found := false
 	c := &Collector{Game: game, Memory: memory, Each: func(position engine.Position) error {
 		if found {
-			return ErrSeveral
+			return errSeveral
 		}
 		one, found = position, true
 		return nil

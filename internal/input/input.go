@@ -97,8 +97,8 @@ func ReadArguments(arguments []string, options Options, sink Sink) error {
 	return r.readItems()
 }
 
-// ErrSeveral is the error for a second position where one is wanted.
-var ErrSeveral = errors.New("there is more than one position; give just one")
+// errSeveral is the error for a second position where one is wanted.
+var errSeveral = errors.New("there is more than one position; give just one")
 
 // ReadOne returns the one position that the text holds.
 func ReadOne(text string, options Options) (engine.Position, error) {

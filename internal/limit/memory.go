@@ -10,8 +10,8 @@ import (
 // fallbackMemory stands in for the machine's memory where the system does not report it.
 const fallbackMemory = 4 << 30
 
-// DefaultMemory returns half the machine's memory, in bytes.
-func DefaultMemory() uint64 {
+// defaultMemory returns half the machine's memory, in bytes.
+func defaultMemory() uint64 {
 	if total := memory.TotalMemory(); total > 0 {
 		return total / 2
 	}
@@ -25,10 +25,10 @@ type Memory struct {
 	used  atomic.Uint64
 }
 
-// NewMemory returns a budget of the given size; 0 means DefaultMemory.
+// NewMemory returns a budget of the given size; 0 means defaultMemory.
 func NewMemory(bytes uint64) *Memory {
 	if bytes == 0 {
-		bytes = DefaultMemory()
+		bytes = defaultMemory()
 	}
 	return &Memory{total: bytes}
 }

@@ -43,7 +43,7 @@ func TestSharedBudgetIsNeverOverdrawn(t *testing.T) {
 }
 
 func TestZeroIsTheDefaultBudget(t *testing.T) {
-	if total := NewMemory(0).Total(); total != DefaultMemory() || total == 0 {
+	if total := NewMemory(0).Total(); total != defaultMemory() || total == 0 {
 		t.Errorf("the budget is %d", total)
 	}
 }

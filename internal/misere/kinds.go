@@ -7,11 +7,11 @@ import (
 	"slices"
 )
 
-// MaxSpread bounds the search. It refuses a position from which it sees play
+// maxSpread bounds the search. It refuses a position from which it sees play
 // reach one whose heaps can be kept or dropped in more ways than this.
-const MaxSpread = 1 << 24
+const maxSpread = 1 << 24
 
-var errTooWide = errors.New("past MaxSpread")
+var errTooWide = errors.New("past maxSpread")
 
 // A kind stands for heaps, of any game, that are equal in every misere sum. Its
 // options hold only kinds that were made before it.
@@ -72,7 +72,7 @@ func (k *kinds) formOf(lefts []form) (form, error) {
 	made := kind{options: make([]option, len(lefts)), wild: k.plain}
 	k.test.reset(len(lefts))
 	for i, left := range lefts {
-		if left.spread() > MaxSpread {
+		if left.spread() > maxSpread {
 			return nil, errTooWide
 		}
 		genus, tame := k.genus(left)
@@ -106,7 +106,7 @@ func (k *kinds) add(made kind, name string) (form, error) {
 			made.widest = wide
 		}
 	}
-	if made.widest.spread() > MaxSpread {
+	if made.widest.spread() > maxSpread {
 		return nil, errTooWide
 	}
 	if err := k.ledger.charge(bytes + partBytes*cap(made.widest)); err != nil {

@@ -84,7 +84,7 @@ func (s *Search) heapForm(ctx context.Context, game engine.Game, heap uint64) (f
 
 func tooWide(item engine.Item) error {
 	return limit.Errorf("misere play of a position with %s needs a search, but play can reach far more than %d positions, the limit; use fewer or smaller heaps",
-		item.Format(nil), MaxSpread)
+		item.Format(nil), maxSpread)
 }
 
 func (s *Search) positionForm(ctx context.Context, position engine.Position) (form, error) {
@@ -95,7 +95,7 @@ func (s *Search) positionForm(ctx context.Context, position engine.Position) (fo
 		}
 		err := eachHeap(ctx, item.Game, item.From, item.To, func(heap uint64) error {
 			f, err := s.heapForm(ctx, item.Game, heap)
-			if sum = sum.plus(f, item.Copies); sum.spread() > MaxSpread {
+			if sum = sum.plus(f, item.Copies); sum.spread() > maxSpread {
 				return tooWide(item)
 			}
 			return err
@@ -103,7 +103,7 @@ func (s *Search) positionForm(ctx context.Context, position engine.Position) (fo
 		if err != nil {
 			return nil, err
 		}
-		if s.searcher.widen(sum).spread() > MaxSpread {
+		if s.searcher.widen(sum).spread() > maxSpread {
 			return nil, tooWide(item)
 		}
 	}

@@ -109,12 +109,3 @@ func censusOf(t *table.Table, length int) *census {
 	}
 	return c
 }
-
-// RareHeaps returns how many heaps of a table, from heap 1 on, are rare under its
-// best mask. The heap's parity may be one of the mask's bits, either way round.
-func RareHeaps(t *table.Table) uint64 {
-	c := censusOf(t, int(t.Len()))
-	_, byEven := c.bestMask(&Rule{Unequal: []int{0}})
-	_, byOdd := c.bestMask(&Rule{Unequal: []int{1}})
-	return uint64(min(byEven, byOdd))
-}

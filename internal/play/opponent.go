@@ -20,8 +20,8 @@ const (
 	losingCandidates  = 512
 )
 
-// ErrGameOver is the answer to asking for a move where there is none.
-var ErrGameOver = errors.New("the game is over: no move is left")
+// errGameOver is the answer to asking for a move where there is none.
+var errGameOver = errors.New("the game is over: no move is left")
 
 // A Choice is the engine's move.
 type Choice struct {
@@ -50,7 +50,7 @@ func Choose(ctx context.Context, s *solver.Solver, position engine.Position, pat
 		return Choice{}, err
 	}
 	if len(candidates) == 0 {
-		return Choice{}, ErrGameOver
+		return Choice{}, errGameOver
 	}
 	best := candidates[0]
 	err = Briefly(ctx, patience, func(ctx context.Context) error { return resist(ctx, s, position, candidates, &best) })

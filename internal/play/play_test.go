@@ -57,7 +57,7 @@ func TestChooseAgainstTheGameTree(t *testing.T) {
 				position := engine.Position{engine.Heap(game, heaps[0]), engine.Heap(game, heaps[1]), engine.Heap(game, heaps[2])}
 				choice, err := Choose(t.Context(), s, position, time.Hour)
 				all := successors(t, game, heaps)
-				if (len(all) == 0) != errors.Is(err, ErrGameOver) || len(all) > 0 && err != nil {
+				if (len(all) == 0) != errors.Is(err, errGameOver) || len(all) > 0 && err != nil {
 					t.Fatalf("%s %v: %v", name, heaps, err)
 				} else if err != nil {
 					continue

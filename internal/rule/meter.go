@@ -45,6 +45,18 @@ const (
 func (g *Game) Reach() uint64 {
 	ctx, cancel := context.WithTimeout(context.Background(), probeTime)
 	defer cancel()
+	// A step of the rule may be deaf to the context; the probe is then left behind.
+	probed := make(chan uint64, 1)
+	go func() { probed <- g.probeReach(ctx) }()
+	select {
+	case reach := <-probed:
+		return reach
+	case <-time.After(probeTime + time.Second):
+		return leastReach
+	}
+}
+
+func (g *Game) probeReach(ctx context.Context) uint64 {
 	meter := g.metered()
 	meter.machine.host.Stuck = nil
 	for reach := uint64(leastReach); reach < mostReach; reach *= 2 {

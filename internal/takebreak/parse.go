@@ -13,19 +13,19 @@ const (
 	maxRepeating = 256  // inside brackets
 )
 
-// A SyntaxError is a fault in a code.
-type SyntaxError struct {
+// A syntaxError is a fault in a code.
+type syntaxError struct {
 	Code string
 	// Place counts characters from 1; it is one past the last for a fault at the end.
 	Place  int
 	Reason string
 }
 
-func (e *SyntaxError) Error() string {
+func (e *syntaxError) Error() string {
 	return fmt.Sprintf("bad code %.60q at character %d: %s", e.Code, e.Place, e.Reason)
 }
 
-// Parse returns the game of a take-and-break code. Its error is a *SyntaxError.
+// Parse returns the game of a take-and-break code. Its error is a *syntaxError.
 func Parse(text string) (*Game, error) {
 	p := parser{text: []rune(text)}
 	first, err := p.firstDigit()
@@ -56,7 +56,7 @@ type parser struct {
 }
 
 func (p *parser) fault(at int, format string, args ...any) error {
-	return &SyntaxError{Code: string(p.text), Place: at + 1, Reason: fmt.Sprintf(format, args...)}
+	return &syntaxError{Code: string(p.text), Place: at + 1, Reason: fmt.Sprintf(format, args...)}
 }
 
 func (p *parser) expected(what string) error {
