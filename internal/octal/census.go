@@ -58,6 +58,20 @@ func (c *census) largest() int {
 	return value
 }
 
+// usualSpan returns the least power of two that at most one heap in 32 reaches with its value.
+func (c *census) usualSpan() int {
+	span, above := c.span(), 0
+	for ; span > 1; span /= 2 {
+		for value := span / 2; value < span; value++ {
+			above += c.count(value)
+		}
+		if 32*above > c.length {
+			break
+		}
+	}
+	return span
+}
+
 // bestMask returns the mask that leaves the fewest rare heaps, and their number.
 // The Walsh-Hadamard transform of the counts is rare minus common, for every mask at once.
 func (c *census) bestMask(rule *Rule) (best mask, rares int) {

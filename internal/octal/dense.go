@@ -49,7 +49,7 @@ func extendDensely[T table.Cell](ctx context.Context, b *Builder, length int) er
 		sets.firstTotal = len(g) - takes[len(takes)-1]
 		crew.run(end-takes[0]-sets.firstTotal, len(g) >= parallelFrom, func() {}, func(thread, i int) {
 			if ctx.Err() == nil {
-				workers[thread].resize(b.span)
+				workers[thread].resize(b.span, b.plan.usualSpan)
 				sweepKnown(&workers[thread], g, sets.firstTotal+i, sets.of(sets.firstTotal+i))
 			}
 		})
@@ -63,10 +63,13 @@ func extendDensely[T table.Cell](ctx context.Context, b *Builder, length int) er
 	return nil
 }
 
+// firstSweep is about as long as it takes to see enough values for the filter to pay.
+func firstSweep(k *marks) int { return max(min(k.span, 1<<k.valueBits)/2, vectorPairs) }
+
 // sweepKnown sets the values of the splits of total whose sides are both in g.
 func sweepKnown[T table.Cell](k *marks, g []T, total int, set []uint64) {
 	k.reset()
-	for from, to := range sweeps(max(total-len(g)+1, 1), smallerSidesEnd(total), max(k.span/2, vectorPairs)) {
+	for from, to := range sweeps(max(total-len(g)+1, 1), smallerSidesEnd(total), firstSweep(k)) {
 		sweep(k, g, total, from, to)
 	}
 	for word := range set {

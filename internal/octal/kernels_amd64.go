@@ -62,7 +62,7 @@ func sweepVectors[T table.Cell](k *marks, low, high []T) (done int) {
 	if k.hits == nil {
 		k.hits = make([]uint16, longestSweep+vectorPairs)
 	}
-	sweepKernels[simd.Active][unsafe.Sizeof(T(0))](&k.seen[0], k.valueBits(), unsafe.Pointer(&low[0]), unsafe.Pointer(&high[len(high)-1]), done, &k.hits[0])
+	sweepKernels[simd.Active][unsafe.Sizeof(T(0))](&k.seen[0], k.valueBits, unsafe.Pointer(&low[0]), unsafe.Pointer(&high[len(high)-1]), done, &k.hits[0])
 	return done
 }
 

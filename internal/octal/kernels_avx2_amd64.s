@@ -164,10 +164,14 @@ DATA reverse16<>+24(SB)/8, $0x0100030205040706
 GLOBL reverse16<>(SB), RODATA|NOPTR, $32
 
 DATA bits<>+0(SB)/8, $0x8040201008040201
-DATA bits<>+8(SB)/8, $0x8040201008040201
+DATA bits<>+8(SB)/8, $0x0000000000000000
 DATA bits<>+16(SB)/8, $0x8040201008040201
-DATA bits<>+24(SB)/8, $0x8040201008040201
-GLOBL bits<>(SB), RODATA|NOPTR, $32
+DATA bits<>+24(SB)/8, $0x0000000000000000
+DATA bits<>+32(SB)/8, $0x0808080808080808
+DATA bits<>+40(SB)/8, $0x0808080808080808
+DATA bits<>+48(SB)/8, $0x0808080808080808
+DATA bits<>+56(SB)/8, $0x0808080808080808
+GLOBL bits<>(SB), RODATA|NOPTR, $64
 
 // func find8AVX2(low *byte, high *byte, count int, value int) (found bool)
 // Requires: AVX, AVX2
@@ -311,6 +315,7 @@ pairs:
 	VPSLLW       $0x01, Y11, Y11
 	VPBLENDVB    Y11, Y12, Y9, Y11
 	VMOVDQU      bits<>+0(SB), Y9
+	VPMINUB      bits<>+32(SB), Y10, Y10
 	VPSHUFB      Y10, Y9, Y9
 	VPAND        Y9, Y11, Y11
 	VPCMPEQB     Y9, Y11, Y11
@@ -477,6 +482,7 @@ pairs:
 	VPSLLW       $0x01, Y10, Y10
 	VPBLENDVB    Y10, Y12, Y9, Y10
 	VMOVDQU      bits<>+0(SB), Y9
+	VPMINUB      bits<>+32(SB), Y11, Y11
 	VPSHUFB      Y11, Y9, Y9
 	VPAND        Y9, Y10, Y10
 	VPCMPEQB     Y9, Y10, Y10

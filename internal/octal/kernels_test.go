@@ -30,7 +30,7 @@ func checkPairKernels[T table.Cell](t *testing.T, span int) {
 		from := 1 + random.IntN(to)/2
 		low, high := g[from:to], g[total-to+1:total-from+1]
 		var k marks
-		k.resize(span)
+		k.resize(span, max(span>>random.IntN(8), 1))
 		for range min(span, 3000) {
 			k.seen[random.IntN(span)] = marked
 		}

@@ -21,13 +21,16 @@ const (
 // marks records which values the options of one heap have.
 type marks struct {
 	span int
+	// valueBits is how many bits of a value the vector filter tells apart; larger values always pass it.
+	valueBits int
 	// seen has a byte for each value below a power of two, and one more that is never marked.
 	seen []uint8
 	hits []uint16
 }
 
-func (k *marks) resize(span int) {
-	k.span = span
+// resize makes room for the values below span, of which nearly all are below usual. Both are powers of two.
+func (k *marks) resize(span, usual int) {
+	k.span, k.valueBits = span, max(bits.TrailingZeros(uint(usual)), filterBits)
 	if size := max(span, 1<<filterBits) + 1; size != len(k.seen) {
 		k.seen = make([]uint8, size)
 	}
@@ -37,8 +40,6 @@ func (k *marks) reset() { clear(k.seen[:k.span]) }
 
 // mex returns the least value from the given one on that is not marked.
 func (k *marks) mex(from uint64) uint64 { return from + uint64(bytes.IndexByte(k.seen[from:], 0)) }
-
-func (k *marks) valueBits() int { return bits.TrailingZeros(uint(len(k.seen) - 1)) }
 
 // sweeps yields growing stretches [from, to) that cover the smaller sides first up
 // to end. The early ones are short, since the filter passes less as more is marked.

@@ -24,6 +24,8 @@ type plan struct {
 	way   way
 	mask  mask
 	until int
+	// usualSpan is a power of two above nearly all values.
+	usualSpan int
 	// length and counts are those of the census that the plan was made from.
 	length int
 	counts []int
@@ -52,6 +54,7 @@ func replan[T table.Cell](ctx context.Context, b *Builder, g []T) error {
 	best, rares := b.census.bestMask(&b.rule)
 	rareRate := float64(rares-raresIn(before.counts, best)) / float64(max(len(g)-before.length, 1))
 	b.plan = plan{mask: best, until: len(g) + max(len(g)/4, 256), length: len(g), counts: slices.Clone(b.census.counts)}
+	b.plan.usualSpan = b.census.usualSpan()
 	b.plan.way = b.cheapestWay(len(g), rares, rareRate)
 	if best != before.mask || b.plan.way == densely {
 		b.rares, b.listedTo, b.lanes = nil, 0, nil
@@ -64,7 +67,7 @@ func replan[T table.Cell](ctx context.Context, b *Builder, g []T) error {
 	case densely:
 		return b.hold(uint64(bytes + b.denseBytes()))
 	}
-	b.marks.resize(b.span)
+	b.marks.resize(b.span, b.plan.usualSpan)
 	if b.listsRares() {
 		bytes += 2 * 8 * rares
 		if err := b.hold(max(uint64(bytes), b.reserved)); err != nil {

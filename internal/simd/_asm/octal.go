@@ -23,7 +23,12 @@ func (e emitter) octalAVX2() {
 	e.gatherAVX2()
 	e.gatherEight(avx2)
 	reversals := e.reversals(avx2)
-	bits := e.data("bits", 32, func(i int) byte { return 1 << (i % 8) })
+	bits := e.data("bits", 64, func(i int) byte {
+		if i >= 32 {
+			return 8
+		}
+		return 1 << (i % 16)
+	})
 	for _, width := range []int{1, 2} {
 		e.find(avx2, width, reversals[width])
 		e.sweepAVX2(width, reversals[2], bits)

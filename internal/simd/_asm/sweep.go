@@ -10,7 +10,8 @@ import (
 // The sweep kernels mark the XOR of each pair as seen. They first fold the values
 // not yet seen into 1024 bits that stay in registers, by a value's lowest and its
 // highest bits, and then touch memory only for the pairs that pass that filter.
-// There are 1<<valueBits values, at least 1024, and seen is 0xFF or 0 for each.
+// The filter covers 1<<valueBits values, at least 1024, and larger ones always
+// pass. seen is 0xFF or 0 for each value.
 const sweepSignature = "func(seen *uint8, valueBits int, low, high *byte, count int, hits *uint16)"
 
 // pairValues returns, as 16-bit lanes, the XORs of the index-th vector of pairs.
@@ -52,8 +53,11 @@ func (e emitter) foldUnseen(bands int, band reg.Register, step int, row func(see
 	e.repeatWhilePositive(left, 1, "band")
 }
 
-// orAndNot makes VPTERNLOG compute destination | (second operand & ^first operand).
-const orAndNot = 0xF4
+// What VPTERNLOG can compute.
+const (
+	orAndNot = 0xF4 // destination | (second operand & ^first operand)
+	not      = 0x0F // ^destination
+)
 
 func (e emitter) sweepAVX512(width int, reversalTable Mem) {
 	e.function(fmt.Sprintf("sweep%dAVX512", 8*width), sweepSignature)
@@ -67,6 +71,10 @@ func (e emitter) sweepAVX512(width int, reversalTable Mem) {
 			e.VPTERNLOGD(U8(orAndNot), marks, bit, unseen[i])
 		}
 	}, func() { e.VPADDW(bit, bit, bit) })
+	// The filter is kept the other way round, so that a shift past its end lets a value pass.
+	for _, half := range unseen {
+		e.VPTERNLOGD(U8(not), half, half, half)
+	}
 
 	low, high, count, hits := e.argument("low"), e.argument("high"), e.argument("count"), e.argument("hits")
 	reversal, shifts, found := e.load(avx512, reversalTable), e.ZMM(), e.zeroed()
@@ -90,7 +98,7 @@ func (e emitter) sweepAVX512(width int, reversalTable Mem) {
 		e.VMOVDQA64(values, bits)
 		e.VPERMI2W(unseen[1], unseen[0], bits)
 		e.VPSRLVW(top, bits, bits)
-		e.VPTESTMW(one, bits, passed)
+		e.VPTESTNMW(one, bits, passed)
 		e.VPCOMPRESSW(values, passed, values)
 		e.VMOVDQU64(values, indexed(hits, found, 2, 0))
 		e.KMOVD(passed, number.As32())
@@ -174,6 +182,8 @@ func (e emitter) sweepAVX2(width int, reversalTable, bitTable Mem) {
 	e.VPACKUSWB(values[1], index, index)
 	e.VPACKUSWB(tops[1], top, top)
 	bits, wanted := e.lookUp(unseen, index), e.load(avx2, bitTable)
+	// From 8 on the table has no bit to want, and the value passes.
+	e.VPMINUB(bitTable.Offset(32), top, top)
 	e.VPSHUFB(top, wanted, wanted)
 	e.VPAND(wanted, bits, bits)
 	e.VPCMPEQB(wanted, bits, bits)
