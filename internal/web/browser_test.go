@@ -1,3 +1,6 @@
+// The browser's client takes long to compile, and the other tests give the race detector the server.
+//go:build !race
+
 package web
 
 import (
