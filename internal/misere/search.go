@@ -8,7 +8,7 @@ import (
 
 // MaxTries bounds the moves that the search tries for one question, unless the
 // context has a deadline, by which the caller has said how long it will wait.
-const MaxTries = 1 << 26
+const MaxTries = 1 << 24
 
 // A searcher decides forms depth first, on a stack of its own.
 type searcher struct {
