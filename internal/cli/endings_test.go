@@ -17,6 +17,8 @@ var endlessCommands = []string{
 	"table --to 2^64-1",
 	"table --to 2^64-1 --value 1 --json",
 	"moves --all 1..2^64-1",
+	// This table would take weeks, so its lines must come as it grows.
+	"table -g 0.007 --to 1e8",
 }
 
 // A runningCommand has printed its first line, so it is past start-up.

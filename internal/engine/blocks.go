@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"iter"
+	"slices"
 )
 
 const blockLength = 1 << 12
@@ -21,11 +22,42 @@ func (e *Evaluator) Blocks(ctx context.Context, from, to uint64) iter.Seq2[Block
 		return e.computedBlocks(ctx, from, to)
 	}
 	return func(yield func(Block, error) bool) {
+		rest := from
+		for block, err := range e.growingBlocks(ctx, from, to) {
+			if !yield(block, err) || err != nil {
+				return
+			}
+			rest += uint64(len(block.Values))
+		}
 		if err := e.reachRange(ctx, to); err != nil {
 			yield(Block{}, err)
 			return
 		}
-		e.filledBlocks(ctx, from, to, e.fillReached)(yield)
+		e.filledBlocks(ctx, rest, to, e.fillReached)(yield)
+	}
+}
+
+// growingBlocks yields values while the table grows towards the heap to, so that
+// a reader need not wait for all of it. It stops short of that heap, and at a proof.
+func (e *Evaluator) growingBlocks(ctx context.Context, from, to uint64) iter.Seq2[Block, error] {
+	return func(yield func(Block, error) bool) {
+		var buffer []uint64
+		for next := from; e.proof == nil && e.tableCanHold(to); {
+			last := e.table.Len() + max(e.step, firstStep) - 1
+			if last >= to {
+				return
+			}
+			if err := e.tabulate(ctx, last, to); err != nil {
+				yield(Block{}, err)
+				return
+			}
+			for end := min(e.table.Len(), to); next < end; next += uint64(len(buffer)) {
+				buffer = slices.Grow(buffer[:0], blockLength)[:min(end-next, blockLength)]
+				if e.table.Read(next, buffer); !yield(Block{From: next, Values: buffer}, nil) {
+					return
+				}
+			}
+		}
 	}
 }
 

@@ -57,12 +57,17 @@ func (e *Evaluator) provable() bool {
 // search extends the table until it holds the heap last(), which may change as
 // the table grows, or until a period is proved.
 func (e *Evaluator) search(ctx context.Context, last func() uint64) error {
+	return e.searchTowards(ctx, last, 0)
+}
+
+// searchTowards is search as one stage of work that goes on to the heap farther, where that lies beyond.
+func (e *Evaluator) searchTowards(ctx context.Context, last func() uint64, farther uint64) error {
 	for e.proof == nil {
 		goal, next := min(last(), math.MaxUint64-1)+1, max(e.nextLook, firstLook)
 		if goal < next && goal <= e.table.Len() {
 			break
 		}
-		if err := e.extend(ctx, min(goal, next), goal); err != nil {
+		if err := e.extend(ctx, min(goal, next), max(goal, farther+1)); err != nil {
 			return err
 		}
 		if next <= goal {

@@ -95,14 +95,20 @@ func (e *Evaluator) reachRange(ctx context.Context, to uint64) error {
 	switch {
 	case to < e.table.Len():
 		return nil
-	case e.config.Definition && e.tableCanHold(to):
-		return e.extend(ctx, to+1, to+1)
 	case e.tableCanHold(to):
-		return e.search(ctx, func() uint64 { return to })
+		return e.tabulate(ctx, to, to)
 	case e.provable():
 		return e.reachHeap(ctx, to)
 	}
 	return e.tableTooLong(to, fmt.Sprintf("no formula or provable period gives the values of %s", e.game))
+}
+
+// tabulate makes reached answer for the heap last, on the way to the heap to, which the table can hold.
+func (e *Evaluator) tabulate(ctx context.Context, last, to uint64) error {
+	if e.config.Definition {
+		return e.extend(ctx, last+1, to+1)
+	}
+	return e.searchTowards(ctx, func() uint64 { return last }, to)
 }
 
 // reached returns the value of a heap that the table or the proved period covers.
