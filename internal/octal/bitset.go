@@ -1,6 +1,9 @@
 package octal
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 func insert(set []uint64, value uint64) { set[value/64] |= 1 << (value % 64) }
 
@@ -11,4 +14,14 @@ func leastAbsent(set []uint64) uint64 {
 		}
 	}
 	return uint64(64 * len(set))
+}
+
+// packMarks turns 64 marks into bits.
+func packMarks(marks []uint8) uint64 {
+	seen := (*[64]uint8)(marks)
+	eight := func(i int) uint64 {
+		// The product gathers one bit of each byte into the top byte.
+		return binary.LittleEndian.Uint64(seen[i:]) & 0x8040201008040201 * 0x0101010101010101 >> 56 << i
+	}
+	return eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
 }

@@ -2,7 +2,6 @@ package octal
 
 import (
 	"context"
-	"encoding/binary"
 
 	"github.com/nimber/nimber/internal/table"
 )
@@ -73,12 +72,7 @@ func sweepKnown[T table.Cell](k *marks, g []T, total int, set []uint64) {
 		sweep(k, g, total, from, to)
 	}
 	for word := range set {
-		seen := (*[64]uint8)(k.seen[64*word:])
-		eight := func(i int) uint64 {
-			// The product gathers one bit of each byte into the top byte.
-			return binary.LittleEndian.Uint64(seen[i:]) & 0x8040201008040201 * 0x0101010101010101 >> 56 << i
-		}
-		set[word] = eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
+		set[word] = packMarks(k.seen[64*word:])
 	}
 }
 

@@ -1,5 +1,7 @@
 package octal
 
+import "encoding/binary"
+
 const (
 	// laneCount is how many consecutive heaps are worked on at once.
 	laneCount = 64
@@ -25,17 +27,34 @@ func newPartner(distance int, code uint64) partner {
 	return partner{offset: int32(-distance), code: uint32(code) * 0x01010101}
 }
 
-// gatherGo sets each lane's set to the codes of its splits with the partners,
-// where the other side is common. The first lane's heap is codes[at]. A vector
-// kernel may leave out the codes past the groups that it is asked for.
-func gatherGo(sets *laneSets, codes []uint8, at int, partners []partner) {
-	*sets = laneSets{}
+// gatherGo sets each lane's set to the codes of its splits with the partners, where the
+// other side is common. The first lane's heap is codes[at]. Codes past the groups may be left out.
+func gatherGo(sets *laneSets, groups int, codes []uint8, at int, partners []partner) {
+	for first := 0; first < laneCount; first += stepLanes {
+		var seen [stepLanes][256]uint8
+		markEight(&seen, codes[:at+first+stepLanes], partners)
+		for word := range (groups + 1) / 2 {
+			for lane := range seen {
+				sets[word][first+lane] = packMarks(seen[lane][64*word:])
+			}
+		}
+	}
+}
+
+// markEight marks the codes that the partners give the last eight heaps of codes.
+func markEight(seen *[stepLanes][256]uint8, codes []uint8, partners []partner) {
+	const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
 	for _, p := range partners {
-		fixed := uint8(p.code)
-		for lane, code := range (*[laneCount]uint8)(codes[at+int(p.offset):]) {
-			if code != noCode {
-				code ^= fixed
-				sets[code/64][lane] |= 1 << (code % 64)
+		others := binary.LittleEndian.Uint64(codes[len(codes)-stepLanes+int(p.offset):])
+		x := others ^ uint64(uint8(p.code))*lowBits
+		if hasNoCode := (^others-lowBits)&others&highBits != 0; !hasNoCode {
+			seen[0][uint8(x)], seen[1][uint8(x>>8)], seen[2][uint8(x>>16)], seen[3][uint8(x>>24)] = marked, marked, marked, marked
+			seen[4][uint8(x>>32)], seen[5][uint8(x>>40)], seen[6][uint8(x>>48)], seen[7][uint8(x>>56)] = marked, marked, marked, marked
+			continue
+		}
+		for lane := range seen {
+			if uint8(others>>(8*lane)) != noCode {
+				seen[lane][uint8(x>>(8*lane))] = marked
 			}
 		}
 	}

@@ -77,7 +77,7 @@ func findVectors[T table.Cell](low, high []T, value T) (done int, found bool) {
 // gather is gatherGo for the first groups of codes.
 func gather(sets *laneSets, groups int, codes []uint8, at int, partners []partner) {
 	if simd.Active == simd.Go || len(partners) == 0 {
-		gatherGo(sets, codes, at, partners)
+		gatherGo(sets, groups, codes, at, partners)
 		return
 	}
 	t := sharedGatherTables()

@@ -48,7 +48,7 @@ func checkPairKernels[T table.Cell](t *testing.T, span int) {
 	}
 }
 
-func TestGatherKernelsAgainstTwin(t *testing.T) {
+func TestGatherOnEveryLevel(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 3))
 	codes := make([]uint8, 1000)
 	for i := range codes {
@@ -60,7 +60,14 @@ func TestGatherKernelsAgainstTwin(t *testing.T) {
 			partners[i] = newPartner(1+random.IntN(900), random.Uint64N(256))
 		}
 		var want, got laneSets
-		gatherGo(&want, codes, 900, partners)
+		for _, p := range partners {
+			for lane, code := range codes[900+p.offset:][:laneCount] {
+				if code != noCode {
+					code ^= uint8(p.code)
+					want[code/64][lane] |= 1 << (code % 64)
+				}
+			}
+		}
 		for level := range simd.Each {
 			gather(&got, groups, codes, 900, partners)
 			for code := range groups * groupCodes {

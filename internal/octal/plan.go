@@ -36,7 +36,7 @@ var (
 	// sweptPair is the cost of a pair in a long sweep.
 	sweptPair = [...]float64{simd.Go: 1.2, simd.AVX2: 0.35, simd.AVX512: 0.08}
 	// gatheredPair is the cost of a pair in a lane, for each group of codes.
-	gatheredPair = [...]float64{simd.Go: 0.6, simd.AVX2: 0.13, simd.AVX512: 0.03}
+	gatheredPair = [...]float64{simd.Go: 0.25, simd.AVX2: 0.13, simd.AVX512: 0.03}
 )
 
 const scalarPair = 1.5
