@@ -86,7 +86,6 @@ start_slurm() {
 
 node_is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue --noheader "$@") ]]; }
-is_pending() { [[ $(squeue --noheader --jobs="$1" --format=%t) == PD ]]; }
 
 submit() {
 	local array=$1
@@ -126,8 +125,7 @@ for task in 3 7; do
 done
 for watcher in "${watchers[@]}"; do wait "$watcher"; done
 echo "Requeued task 3 and cancelled task 7"
-await "task 3 to wait again" is_pending "${job}_3"
-scontrol update JobId="${job}_3" StartTime=now
+# Slurm starts a requeued task once its old credential has expired, and refuses it if hurried.
 await "the array" queue_is_empty
 grep -h '^shard 0/3, ' "survey-${job}_3.log" || fail "task 3 did not finish shard 0/3"
 grep -h '^shard 2/3, ' "survey-${job}_11.log" || fail "task 11 did not finish shard 2/3"
