@@ -56,6 +56,9 @@ func (f *File) Restore(ctx context.Context, t *table.Table) error {
 	return nil
 }
 
+// Abandon lets go of the file without saving, and names it in the cause.
+func (f *File) Abandon(cause error) error { return cmp.Or(f.named(cause), f.Close()) }
+
 // Verify refuses what Restore would refuse, but needs no table and keeps no lock.
 func (f *File) Verify(ctx context.Context) error {
 	err := f.open(func(r reader, o outline) error { return r.cells(ctx, o, func(uint64, []byte, int) {}) })

@@ -22,21 +22,6 @@ type tabulation struct {
 	proofSearch
 }
 
-// A Journal keeps a table outside the process.
-type Journal interface {
-	// Restore fills an empty table with what was kept.
-	Restore(ctx context.Context, t *table.Table) error
-	// Grew is told, a few times a second, that the table has more values.
-	Grew(t *table.Table) error
-}
-
-// Keep restores the table from the journal and reports its growth there. It
-// must come before any other use of the evaluator.
-func (e *Evaluator) Keep(ctx context.Context, journal Journal) error {
-	e.journal = journal
-	return journal.Restore(ctx, e.table)
-}
-
 // Table returns the table as far as it has been computed, for reading.
 func (e *Evaluator) Table() *table.Table { return e.table }
 

@@ -123,6 +123,8 @@ func (b *setBuilder) step(ctx context.Context) error {
 		if err := b.table.Append(value); err != nil {
 			return err
 		}
+	} else if saved := b.table.At(heap); saved != value {
+		return engine.WrongSavedValue(b.game, heap, saved)
 	}
 	if err := b.account.widen(&s.seen, wordsFor(value)); err != nil {
 		return err

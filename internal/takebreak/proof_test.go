@@ -119,6 +119,8 @@ func (s savedTable) Restore(ctx context.Context, t *table.Table) error {
 	return s.game.newSetBuilder(t, limit.NewMemory(0)).Extend(ctx, s.length)
 }
 
+func (savedTable) Abandon(cause error) error { return cause }
+
 func (savedTable) Grew(*table.Table) error { return errors.New("the table grew") }
 
 func TestARestoredTableGivesTheSameAnswers(t *testing.T) {
