@@ -51,6 +51,9 @@ func (Towers) NewSieve(from, to uint64) engine.Sieve {
 	return primes.NewSieve(from, to, primes.TwosOnce)
 }
 
+// NewOddSieve serves since the factors of the odd part and the twos are counted apart.
+func (Towers) NewOddSieve(from, to uint64) engine.Sieve { return primes.NewOddSieve(from, to) }
+
 // OptionsTo takes the pieces' values from the tower's own factors, so it factors only once.
 func (Towers) OptionsTo(ctx context.Context, e *engine.Evaluator, height, value uint64) iter.Seq2[engine.Option, error] {
 	return func(yield func(engine.Option, error) bool) {

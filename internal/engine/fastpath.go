@@ -32,6 +32,12 @@ type Siever interface {
 	NewSieve(from, to uint64) Sieve
 }
 
+// An OddSiever is a Siever in which a heap above 0 is worth its odd part plus its power of two.
+type OddSiever interface {
+	// NewOddSieve is like NewSieve, but where that sieve has heap p, this one has heap 2p+1.
+	NewOddSieve(from, to uint64) Sieve
+}
+
 // A Sieve computes windows of a table. A window that follows the one before it may cost less.
 type Sieve interface {
 	// Fill sets out[i] to the value of heap from+i.

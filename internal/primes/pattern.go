@@ -22,9 +22,10 @@ type pattern struct {
 	phase  int
 }
 
-var patternsOf = map[Twos]func() []pattern{
-	EachTwo:  sync.OnceValue(func() []pattern { return newPatterns(EachTwo) }),
-	TwosOnce: sync.OnceValue(func() []pattern { return newPatterns(TwosOnce) }),
+var patternsOf = map[layout]func() []pattern{
+	{twos: EachTwo}:  sync.OnceValue(layout{twos: EachTwo}.newPatterns),
+	{twos: TwosOnce}: sync.OnceValue(layout{twos: TwosOnce}.newPatterns),
+	{oddOnly: true}:  sync.OnceValue(layout{oddOnly: true}.newPatterns),
 }
 
 func inPatterns(power uint64) bool {
@@ -36,20 +37,23 @@ func inPatterns(power uint64) bool {
 	return false
 }
 
-func newPatterns(twos Twos) []pattern {
+func (l layout) newPatterns() []pattern {
 	patterns := make([]pattern, len(patternPeriods))
 	for i, period := range patternPeriods {
 		var strides []stride
 		var previous, power uint64
 		for _, prime := range Factor(period) {
+			if prime == 2 && l.oddOnly {
+				continue
+			}
 			weight := weightOf(prime)
 			if prime != previous {
 				previous, power = prime, 1
 			} else if prime == 2 {
-				weight = twos.higherWeight()
+				weight = l.twos.higherWeight()
 			}
 			power *= prime
-			strides = append(strides, stride{step: power, weight: weight})
+			strides = append(strides, stride{step: power, next: l.firstMultiple(power), weight: weight})
 		}
 		patterns[i] = pattern{cells: make([]uint16, period+patternStride), period: int(period)}
 		cross(patterns[i].cells, strides)

@@ -151,29 +151,34 @@ func TestSieveOnEveryLevel(t *testing.T) {
 		{0, 0}, {0, 300}, {1, 5000}, {0, windowCells + 5000}, {1e9 - 20_000, 1e9}, {1<<32 - 3000, 1<<32 + 3000},
 		{1<<42 - 20_000, 1<<42 + 20_000}, {highest - 30_000, highest}, {highest - 100, highest + 100}, {math.MaxUint64 - 1100, math.MaxUint64},
 	} {
-		from, to, twos := window[0], window[1], Twos(i%2 == 0)
-		want := make([]uint64, to-from+1)
-		for j := range want {
-			want[j] = from + uint64(j)
-		}
-		if len(want) < 10_000 {
-			countByFactoring(want, want, twos)
-		} else {
-			CountFactors(want, want, twos)
-		}
-		for level := range simd.Each {
-			sieve, got := NewSieve(from, to, twos), make([]uint8, len(want))
-			third := len(got) / 3
-			// Out of order first, then one part right after another.
-			for _, part := range [][2]int{{2 * third, len(got)}, {0, third}, {third, 2 * third}} {
-				if err := sieve.Fill(t.Context(), from+uint64(part[0]), got[part[0]:part[1]]); err != nil {
-					t.Fatal(err)
-				}
+		checkSieve(t, window[0], window[1], layout{twos: Twos(i%2 == 0)})
+		checkSieve(t, window[0]/2, window[1]/2, layout{oddOnly: true})
+	}
+}
+
+func checkSieve(t *testing.T, from, to uint64, l layout) {
+	t.Helper()
+	want := make([]uint64, to-from+1)
+	for j := range want {
+		want[j] = l.numberAt(from + uint64(j))
+	}
+	if len(want) < 10_000 {
+		countByFactoring(want, want, l.twos)
+	} else {
+		CountFactors(want, want, l.twos)
+	}
+	for level := range simd.Each {
+		sieve, got := newSieve(from, to, l), make([]uint8, len(want))
+		third := len(got) / 3
+		// Out of order first, then one part right after another.
+		for _, part := range [][2]int{{2 * third, len(got)}, {0, third}, {third, 2 * third}} {
+			if err := sieve.Fill(t.Context(), from+uint64(part[0]), got[part[0]:part[1]]); err != nil {
+				t.Fatal(err)
 			}
-			for j := range got {
-				if uint64(got[j]) != want[j] {
-					t.Fatalf("%s: %d has %d factors, want %d", level, from+uint64(j), got[j], want[j])
-				}
+		}
+		for j := range got {
+			if uint64(got[j]) != want[j] {
+				t.Fatalf("%s: %d has %d factors, want %d", level, l.numberAt(from+uint64(j)), got[j], want[j])
 			}
 		}
 	}

@@ -41,17 +41,18 @@ type stride struct {
 
 // A strider is the segmented sieve.
 type strider struct {
+	layout
 	patterns []pattern
 	// short and powers are always in use; a prime in long joins when a window reaches its square.
 	short, powers, long []stride
 	active              int
-	position            uint64 // the number that the strides are set for; 0 if none
+	position            uint64 // the place that the strides are set for
 	cells               []uint16
 }
 
 // newStrider returns a sieve of the numbers up to last, whose square root is at most largestCubeRoot.
-func newStrider(last uint64, twos Twos) *strider {
-	s := &strider{patterns: slices.Clone(patternsOf[twos]())}
+func newStrider(last uint64, l layout) *strider {
+	s := &strider{layout: l, patterns: slices.Clone(patternsOf[l]()), position: math.MaxUint64}
 	root := max(Isqrt(last), patternPrimes)
 	add := func(prime uint64, weight, higherWeight uint16) {
 		for power := prime; ; power, weight = power*prime, higherWeight {
@@ -70,7 +71,9 @@ func newStrider(last uint64, twos Twos) *strider {
 			}
 		}
 	}
-	add(2, weightOf(2), twos.higherWeight())
+	if !l.oddOnly {
+		add(2, weightOf(2), l.twos.higherWeight())
+	}
 	for _, prime := range tableTo(root).primes {
 		if uint64(prime) > root {
 			break
@@ -94,11 +97,11 @@ func (t Twos) higherWeight() uint16 {
 }
 
 func (s *strider) fill(from uint64, out []uint8) {
-	if from == 0 && len(out) > 0 {
+	if s.numberAt(from) == 0 && len(out) > 0 {
 		out[0], from, out = 0, 1, out[1:]
 	}
 	for len(out) > 0 {
-		length := min(uint64(len(out)), windowCells, from*(widestSpread-1))
+		length := min(uint64(len(out)), windowCells, s.placeOf(s.numberAt(from)*widestSpread)-from)
 		s.fillWindow(from, out[:length])
 		from, out = from+length, out[length:]
 	}
@@ -117,18 +120,19 @@ func (s *strider) fillWindow(from uint64, out []uint8) {
 	cells := s.cells[:len(out)]
 	cross(cells, s.long[:s.active])
 	cross(cells, s.powers)
-	finish(out, cells, max(int(logScale*math.Log2(float64(from)))-1, 0))
+	finish(out, cells, max(int(logScale*math.Log2(float64(s.numberAt(from))))-1, 0))
 	s.position = from + uint64(len(out))
 }
 
-// seek sets the patterns and the strides for the window from..to.
+// seek sets the patterns and the strides for the window of the places from..to.
 func (s *strider) seek(from, to uint64) {
 	for i := range s.patterns {
 		s.patterns[i].phase = int(from % uint64(s.patterns[i].period))
 	}
 	aim := func(strides []stride) {
 		for i := range strides {
-			strides[i].next = strides[i].step - 1 - (from-1)%strides[i].step
+			step := strides[i].step
+			strides[i].next = step - 1 - (from+step-1-s.firstMultiple(step))%step
 		}
 	}
 	if from != s.position {
@@ -137,7 +141,7 @@ func (s *strider) seek(from, to uint64) {
 		s.active = 0
 	}
 	before := s.active
-	for s.active < len(s.long) && s.long[s.active].step*s.long[s.active].step <= to {
+	for s.active < len(s.long) && s.long[s.active].step*s.long[s.active].step <= s.numberAt(to) {
 		s.active++
 	}
 	aim(s.long[before:s.active])
