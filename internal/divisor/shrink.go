@@ -42,7 +42,7 @@ func (Shrink) NewSieve(from, to uint64) engine.Sieve {
 	return primes.NewSieve(from, to, primes.EachTwo)
 }
 
-// NewOddSieve serves since the factors of the odd part and the twos are counted apart.
+// NewOddSieve is valid because the factors of the odd part and the twos are counted apart.
 func (Shrink) NewOddSieve(from, to uint64) engine.Sieve { return primes.NewOddSieve(from, to) }
 
 // OptionsTo yields the products of that many of the heap's prime factors.

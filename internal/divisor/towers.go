@@ -51,7 +51,7 @@ func (Towers) NewSieve(from, to uint64) engine.Sieve {
 	return primes.NewSieve(from, to, primes.TwosOnce)
 }
 
-// NewOddSieve serves since the factors of the odd part and the twos are counted apart.
+// NewOddSieve is valid because the factors of the odd part and the twos are counted apart.
 func (Towers) NewOddSieve(from, to uint64) engine.Sieve { return primes.NewOddSieve(from, to) }
 
 // OptionsTo takes the pieces' values from the tower's own factors, so it factors only once.

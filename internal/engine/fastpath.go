@@ -32,7 +32,8 @@ type Siever interface {
 	NewSieve(from, to uint64) Sieve
 }
 
-// An OddSiever is a Siever in which a heap above 0 is worth its odd part plus its power of two.
+// An OddSiever is a Siever in which the value of m x 2^k, for an odd m, is the
+// ordinary sum (not the XOR) of the values of m and of 2^k.
 type OddSiever interface {
 	// NewOddSieve is like NewSieve, but where that sieve has heap p, this one has heap 2p+1.
 	NewOddSieve(from, to uint64) Sieve

@@ -32,8 +32,8 @@ func (e *Evaluator) Keep(ctx context.Context, journal Journal) error {
 	return nil
 }
 
-// checkRestored refuses a value above its heap's number of options, which no mex
-// can be. Builders size and index their buffers by the values, and rely on that.
+// checkRestored keeps out values so large that they would overrun a builder's
+// buffers: no mex is above its heap's number of options. Other wrong values pass.
 func (e *Evaluator) checkRestored(ctx context.Context) error {
 	counter, ok := e.game.(OptionCounter)
 	if !ok {
