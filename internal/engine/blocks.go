@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"iter"
-	"slices"
 )
 
 const blockLength = 1 << 12
@@ -41,7 +40,6 @@ func (e *Evaluator) Blocks(ctx context.Context, from, to uint64) iter.Seq2[Block
 // a reader need not wait for all of it. It stops short of that heap, and at a proof.
 func (e *Evaluator) growingBlocks(ctx context.Context, from, to uint64) iter.Seq2[Block, error] {
 	return func(yield func(Block, error) bool) {
-		var buffer []uint64
 		for next := from; e.proof == nil && e.tableCanHold(to); {
 			last := e.table.Len() + max(e.step, firstStep) - 1
 			if last >= to {
@@ -51,11 +49,26 @@ func (e *Evaluator) growingBlocks(ctx context.Context, from, to uint64) iter.Seq
 				yield(Block{}, err)
 				return
 			}
-			for end := min(e.table.Len(), to); next < end; next += uint64(len(buffer)) {
-				buffer = slices.Grow(buffer[:0], blockLength)[:min(end-next, blockLength)]
-				if e.table.Read(next, buffer); !yield(Block{From: next, Values: buffer}, nil) {
+			for block := range e.storedBlocks(next, min(e.table.Len(), to)) {
+				if !yield(block, nil) {
 					return
 				}
+				next += uint64(len(block.Values))
+			}
+		}
+	}
+}
+
+// storedBlocks yields the table's values from the first heap up to, but without, end. It reports no progress.
+func (e *Evaluator) storedBlocks(first, end uint64) iter.Seq[Block] {
+	return func(yield func(Block) bool) {
+		if first >= end {
+			return
+		}
+		buffer := make([]uint64, min(end-first, blockLength))
+		for start, length := range windows(first, end-1, blockLength) {
+			if e.table.Read(start, buffer[:length]); !yield(Block{From: start, Values: buffer[:length]}) {
+				return
 			}
 		}
 	}

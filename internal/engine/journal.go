@@ -41,15 +41,15 @@ func (e *Evaluator) checkRestored(ctx context.Context) error {
 	}
 	// Counting is slow, so it is done only for a value above every count so far.
 	var allowed uint64
-	values := make([]uint64, 1<<12)
-	for first := uint64(0); first < e.table.Len() && ctx.Err() == nil; first += uint64(len(values)) {
-		values = values[:min(uint64(len(values)), e.table.Len()-first)]
-		e.table.Read(first, values)
-		for i, value := range values {
+	for block := range e.storedBlocks(0, e.table.Len()) {
+		if ctx.Err() != nil {
+			break
+		}
+		for i, value := range block.Values {
 			if value <= allowed {
 				continue
 			}
-			heap := first + uint64(i)
+			heap := block.From + uint64(i)
 			if allowed = mostValue(ctx, counter, heap); value > allowed {
 				return WrongSavedValue(e.game, heap, value)
 			}
