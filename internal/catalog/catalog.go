@@ -19,6 +19,9 @@ const (
 	powersPrefix   = "powers-of-"
 )
 
+// IsRuleFile reports whether a game's name is the path of a rule file. Case matters.
+func IsRuleFile(name string) bool { return strings.HasSuffix(name, ".star") }
+
 // Parse returns the game that the text names. It never opens a file. Two
 // spellings of one game give equal games, whose String Parse reads back.
 func Parse(text string) (engine.Game, error) {
@@ -27,7 +30,7 @@ func Parse(text string) (engine.Game, error) {
 	switch {
 	case text == "":
 		return nil, errors.New("the game's name is empty; 'nimber games' lists the games")
-	case strings.HasSuffix(name, ".star"):
+	case IsRuleFile(name):
 		return nil, fmt.Errorf("%.200q names a rule file, which cannot be opened here; only built-in games can be named", text)
 	case strings.ContainsRune(".{*0123456789", rune(text[0])):
 		return parseCode(text)

@@ -17,10 +17,7 @@ import (
 	"github.com/nimber/nimber/internal/solver"
 )
 
-const (
-	ruleSuffix   = ".star"
-	maxRuleBytes = 16 << 20
-)
+const maxRuleBytes = 16 << 20
 
 // gameFlags pick the game, and say how rule files are read.
 type gameFlags struct {
@@ -83,7 +80,7 @@ func (g *gameFlags) addTrust(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&g.trust, "trust-formula", false, "take values from a rule file's value(n), after checking it on small heaps")
 }
 
-func isRuleFile(name string) bool { return strings.HasSuffix(strings.ToLower(name), ruleSuffix) }
+func isRuleFile(name string) bool { return catalog.IsRuleFile(strings.ToLower(name)) }
 
 // open returns the game that an argument names, which may be a rule file.
 func (g *gameFlags) open(ctx context.Context, a *app, s *solver.Solver, name string) (engine.Game, error) {

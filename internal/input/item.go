@@ -22,7 +22,7 @@ const (
 var errLongToken = fmt.Errorf("an item may be at most %d bytes long", maxToken)
 
 func builtInGame(text string) (engine.Game, error) {
-	if strings.HasSuffix(text, ".star") {
+	if catalog.IsRuleFile(text) {
 		return nil, errors.New("only an argument may name a rule file")
 	}
 	return catalog.Parse(text)
@@ -84,7 +84,7 @@ func (r *reader) spacedGame(startsArgument bool) string {
 			return ""
 		}
 	}
-	if _, err := r.game(game); err != nil && !strings.HasSuffix(game, ".star") {
+	if _, err := r.game(game); err != nil && !catalog.IsRuleFile(game) {
 		return ""
 	}
 	return string(rest)
@@ -156,7 +156,7 @@ func (r *reader) game(text string) (engine.Game, error) {
 		return nil, errors.New("the name of a game must follow the @, as in 7@kayles")
 	}
 	name := text
-	if !strings.HasSuffix(text, ".star") {
+	if !catalog.IsRuleFile(text) {
 		name = tidy(text)
 	}
 	game, err := r.options.ParseGame(name)

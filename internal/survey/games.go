@@ -59,7 +59,7 @@ func expand(pattern string) ([]string, error) {
 	if !printable(pattern) {
 		return nil, fmt.Errorf("the game %q has a control character or is not UTF-8", pattern)
 	}
-	if strings.HasSuffix(pattern, ".star") {
+	if catalog.IsRuleFile(pattern) {
 		return []string{pattern}, nil
 	}
 	parts := strings.Split(pattern, "#")

@@ -27,7 +27,7 @@ func games() []gameJSON {
 }
 
 func parseGame(name string) (engine.Game, error) {
-	if name = strings.TrimSpace(name); strings.HasSuffix(name, ".star") {
+	if name = strings.TrimSpace(name); catalog.IsRuleFile(name) {
 		return nil, errors.New("the page never loads a rule file; use it with the other commands, such as 'nimber play'")
 	}
 	return catalog.Parse(name)
