@@ -27,6 +27,8 @@ type Costs struct {
 	SweptPair float64
 	// GatheredPair is the cycles for a pair in a lane, for each 32 codes.
 	GatheredPair float64
+	// HuntedPair is the cycles for such a pair if only a few codes are looked for, or 0 if that never pays.
+	HuntedPair float64
 }
 
 var processors = [...]struct {
@@ -44,7 +46,7 @@ var processors = [...]struct {
 	}},
 	AVX2: {"avx2", 32, Costs{
 		FirstPrimes: 512, SmoothBits: 58,
-		SweptPair: 0.25, GatheredPair: 0.085,
+		SweptPair: 0.25, GatheredPair: 0.085, HuntedPair: 0.14,
 	}},
 	AVX512: {"avx512", 64, Costs{
 		FirstPrimes: 512, SmoothBits: 61,

@@ -74,8 +74,8 @@ type Engine struct {
 	listedOf  [2 * codeCount]int
 	witnesses witnesses
 	verifiers []*verifier
-	// nextTuning is the length at which the plans are made anew.
-	nextTuning int
+	// These are the lengths at which the plans are made anew, and the partners ordered.
+	nextTuning, nextOrdering int
 }
 
 const (
@@ -86,6 +86,8 @@ const (
 	batchWork = 1 << 27
 	// bufferBatches is the room of the buffer beside the margin. Three batches are in use at a time.
 	bufferBatches = 8
+	// longestPlan is the most heaps for which a plan or an order is kept.
+	longestPlan = 1 << 26
 	// A value is no longer seldom once mostListed heaps have it, or enough to sample and more than one in seldomShare.
 	mostListed, seldomShare = 2048, 1 << 14
 )
@@ -104,14 +106,17 @@ func (e *Engine) Start(
 	*e = Engine{
 		Known: known, Recurrence: r, store: store, batch: laneCount, longestBatch: longestBatch,
 		buffer: e.buffer, witnesses: e.witnesses, verifiers: e.verifiers,
+		// The first batches show how many partners are gathered.
+		nextOrdering: max(firstOrdered, known.Length+2*longestBatch),
 	}
+	e.witnesses.areOrdered = false
 	for _, entry := range e.Listed {
 		e.listedOf[entry.Value]++
 	}
 	for _, entry := range Between(e.Rares, r.firstLate(), e.Length) {
 		e.late.add(e.Space, entry)
 	}
-	size := r.margin + r.margin/4 + bufferBatches*longestBatch + 4*Padding
+	size := r.margin + r.margin/4 + bufferBatches*longestBatch + 4*Padding + sampledHeaps
 	witnessBytes := r.crew.threads()*verifierBytes(r.margin) + min(r.margin, mostSides)
 	if err := account.Take(uint64(size + witnessBytes)); err != nil {
 		return err
@@ -137,7 +142,9 @@ func ReadCodes(ctx context.Context, store Store, from int, out []uint8) error {
 }
 
 // firstKept returns where the buffer must begin for the sake of a heap: at a multiple of 64.
-func (e *Engine) firstKept(heap int) int { return (heap - e.margin - laneCount) &^ (laneCount - 1) }
+func (e *Engine) firstKept(heap int) int {
+	return (heap - e.margin - sampledHeaps - laneCount) &^ (laneCount - 1)
+}
 
 // valueLimit is above every value that the Engine can take.
 func (e *Engine) valueLimit() uint16 { return uint16(min(e.Span, e.Mask.CodedValues())) }
@@ -162,6 +169,7 @@ func (e *Engine) Extend(ctx context.Context, length int, visit func(from int, co
 		if err := e.tuneIfDue(ctx); err != nil {
 			return err
 		}
+		e.orderIfDue()
 		next := e.batchEnd(guessed, length)
 		e.slide(visited, next)
 		doubts, err := e.verifyAndGuess(ctx, guessed, next, catchUp)
@@ -320,12 +328,12 @@ func (e *Engine) keepRare(ctx context.Context, entry Entry) error {
 
 // tuneIfDue fits the plans to the latest codes, each time that the heaps have grown by a quarter.
 func (e *Engine) tuneIfDue(ctx context.Context) error {
-	const sampledHeaps, longestPlan = 1 << 15, 1 << 26
+	const countedHeaps = 1 << 15
 	if e.Length < e.nextTuning {
 		return nil
 	}
 	e.nextTuning = e.Length + min(e.Length/4, longestPlan)
-	latest := e.buffer.Range(e.Length-min(e.margin, e.Length/2, sampledHeaps), e.Length)
+	latest := e.buffer.Range(e.Length-min(e.margin, e.Length/2, countedHeaps), e.Length)
 	e.Tune(latest)
 	if err := e.witnesses.choose(ctx, e, latest); err != nil {
 		return err

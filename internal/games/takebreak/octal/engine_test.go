@@ -147,7 +147,8 @@ func TestEveryPlanGuessesAsTheRecurrenceIsDefined(t *testing.T) {
 			distance := nearest + random.IntN(reach-nearest)>>random.IntN(3)
 			r.terms = append(r.terms, term{int32(-distance), random.Uint32N(uint32(span))})
 		}
-		r.groups = 1 + random.IntN(maxGroups)*random.IntN(2)
+		r.groups = []int{1, 1, 1 + random.IntN(maxGroups), maxGroups}[random.IntN(4)]
+		r.gathered.Store(int64(random.IntN(len(r.terms))))
 		r.plan()
 		end := reach + random.IntN(reach)
 		want := Buffer{Codes: make([]uint8, end+Padding)}
@@ -174,6 +175,41 @@ func TestEveryPlanGuessesAsTheRecurrenceIsDefined(t *testing.T) {
 	if byRounds < 5 || seeded < 5 {
 		t.Errorf("only %d plans had rounds, and %d seeds", byRounds, seeded)
 	}
+}
+
+// Officers has enough terms and codes to hunt, where the processor does that at all.
+func TestOrderingSparesPartnersAndChangesNoValue(t *testing.T) {
+	const ordered, length = 40_000, 60_000
+	want := build(t, ruleOf("0.6"), byRares, 1, length)
+	b := newTestBuilder(ruleOf("0.6"), sparsely, 2)
+	if err := b.Extend(t.Context(), ordered); err != nil {
+		t.Fatal(err)
+	}
+	e := b.engine
+	// missing counts the codes that the latest heaps need, and that the first partners do not give them.
+	missing := func() (codes int) {
+		var sets laneSets
+		first := e.Length - laneCount
+		gatherGo(&sets, maxGroups, e.buffer.Codes, first-e.buffer.Origin, e.witnesses.partners[:400])
+		for lane, guess := range e.buffer.Range(first, e.Length) {
+			for code := range e.witnesses.needed[0][guess] {
+				if !sets.of(lane)(uint8(code)) {
+					codes++
+				}
+			}
+		}
+		return codes
+	}
+	before := missing()
+	e.nextOrdering = 0
+	e.orderIfDue()
+	if after := missing(); 2*after > before {
+		t.Errorf("%d codes are missing, and %d before the partners were ordered", after, before)
+	}
+	if err := b.Extend(t.Context(), length); err != nil {
+		t.Fatal(err)
+	}
+	mustEqual(t, "0.6", valuesOf(b.table), want)
 }
 
 // smallDoubts is a verifier as it is defined.

@@ -84,19 +84,3 @@ func markEight(seen *[8][codeCount]uint8, codes []uint8, partners []partner) {
 		}
 	}
 }
-
-// huntGo returns the lanes to which some partner gives their wanted code, where the other side is common.
-func huntGo(wanted *[laneCount]uint8, codes []uint8, at int, partners []partner) (lanes uint64) {
-	// nonzero sets the high bit of each byte that is not zero.
-	const sevens = ^uint64(highBits)
-	nonzero := func(x uint64) uint64 { return x&sevens + sevens | x }
-	for first := 0; first < laneCount; first += 8 {
-		want, met := binary.LittleEndian.Uint64(wanted[first:]), uint64(0)
-		for _, p := range partners {
-			others := binary.LittleEndian.Uint64(codes[at+first+int(p.offset):])
-			met |= nonzero(^others) &^ nonzero(others^want^uint64(uint8(p.xor))*lowBits)
-		}
-		lanes |= met & highBits * highBitsToTop >> 56 << first
-	}
-	return lanes
-}

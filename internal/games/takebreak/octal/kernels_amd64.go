@@ -38,8 +38,8 @@ func gather4AVX512(sets *uint64, codes *uint8, partners *partner, count int, low
 func gather5AVX512(sets *uint64, codes *uint8, partners *partner, count int, lowTables, highTables *byte)
 func gather6AVX512(sets *uint64, codes *uint8, partners *partner, count int, lowTables, highTables *byte)
 
-func huntAVX2(wanted, codes *uint8, partners *partner, count int) (lanes uint64)
-func huntAVX512(wanted, codes *uint8, partners *partner, count int) (lanes uint64)
+//go:noescape
+func huntAVX2(list, codes *uint8, partners *partner, count, early, late, sixteens int, lowTables, highTables *byte)
 
 //go:noescape
 func guess4AVX2(codes *uint8, length, block int, near *[8]int, frees *uint32, behind *int32, terms, words int,
@@ -145,14 +145,16 @@ func gather(sets *laneSets, groups int, codes []uint8, at int, partners []partne
 	}
 }
 
-func hunt(wanted *[laneCount]uint8, codes []uint8, at int, partners []partner) uint64 {
-	switch simd.Active {
-	case simd.AVX512:
-		return huntAVX512(&wanted[0], &codes[at], &partners[0], len(partners))
-	case simd.AVX2:
-		return huntAVX2(&wanted[0], &codes[at], &partners[0], len(partners))
+func hunt(list *shortlist, groups int, codes []uint8, at int, partners []partner, gathered int) {
+	if simd.Active == simd.Go {
+		huntGo(list, groups, codes, at, partners, gathered)
+		return
 	}
-	return huntGo(wanted, codes, at, partners)
+	t, hunted := sharedGatherTables(), len(partners)-gathered
+	low, high, early := &t.narrowLow[0][0], &t.narrowHigh[0][0], hunted/2
+	for lane := 0; lane < laneCount; lane += 32 {
+		huntAVX2(&list[0][lane], &codes[at+lane], &partners[0], gathered, early, hunted-early, groups, low, high)
+	}
 }
 
 // guessBlocks is guessGo for the heaps from one on, and returns how many

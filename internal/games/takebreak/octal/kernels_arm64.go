@@ -29,8 +29,6 @@ func gather3NEON(sets *uint64, codes *uint8, partners *partner, count, firstCode
 func gather4NEON(sets *uint64, codes *uint8, partners *partner, count, firstCode int)
 func gather5NEON(sets *uint64, codes *uint8, partners *partner, count, firstCode int)
 
-func huntNEON(wanted, codes *uint8, partners *partner, count int) (lanes uint64)
-
 // The kernels by cell width, and by how many twos of groups they take.
 var (
 	findKernels   = [...]func(unsafe.Pointer, unsafe.Pointer, int, int) bool{1: find8NEON, 2: find16NEON}
@@ -69,11 +67,4 @@ func gather(sets *laneSets, groups int, codes []uint8, at int, partners []partne
 		}
 		first += count
 	}
-}
-
-func hunt(wanted *[laneCount]uint8, codes []uint8, at int, partners []partner) uint64 {
-	if simd.Active == simd.Go {
-		return huntGo(wanted, codes, at, partners)
-	}
-	return huntNEON(&wanted[0], &codes[at], &partners[0], len(partners))
 }

@@ -134,6 +134,7 @@ sixteen:
 	ADDQ     $0x20, CX
 	SUBQ     $0x00000004, DX
 	JG       partners
+	ADDQ     DI, DI
 	MOVQ     sets+0(FP), AX
 
 word:
@@ -187,61 +188,357 @@ word:
 	VEXTRACTI128 $0x01, Y0, 240(AX)
 	ADDQ         $0x00000100, R8
 	ADDQ         $0x00000200, AX
-	SUBQ         $0x00000080, DI
+	SUBQ         $0x00000100, DI
 	JG           word
 	VZEROUPPER
 	RET
 
-// func huntAVX2(wanted *uint8, codes *uint8, partners *byte, count int) (lanes uint64)
-// Requires: AVX, AVX2
-TEXT ·huntAVX2(SB), NOSPLIT, $0-40
-	MOVQ         codes+8(FP), AX
-	MOVQ         partners+16(FP), CX
-	MOVQ         count+24(FP), DX
+DATA places<>+0(SB)/8, $0x0000000200010000
+DATA places<>+8(SB)/8, $0x0000000000000003
+DATA places<>+16(SB)/8, $0x0000000600050400
+DATA places<>+24(SB)/8, $0x0000000000000007
+GLOBL places<>(SB), RODATA|NOPTR, $32
+
+// func huntAVX2(list *uint8, codes *uint8, partners *byte, count int, early int, late int, sixteens int, lowTables *byte, highTables *byte)
+// Requires: AVX, AVX2, CMOV
+TEXT ·huntAVX2(SB), $1440-72
+	MOVQ    codes+8(FP), AX
+	MOVQ    partners+16(FP), CX
+	MOVQ    count+24(FP), DX
+	MOVQ    lowTables+56(FP), BX
+	MOVQ    highTables+64(FP), SI
+	MOVQ    sixteens+48(FP), DI
+	VPXOR   Y0, Y0, Y0
+	LEAQ    31(SP), R8
+	ANDQ    $-32, R8
+	VMOVDQU Y0, (R8)
+	VMOVDQU Y0, 32(R8)
+	VMOVDQU Y0, 64(R8)
+	VMOVDQU Y0, 96(R8)
+	VMOVDQU Y0, 128(R8)
+	VMOVDQU Y0, 160(R8)
+	VMOVDQU Y0, 192(R8)
+	VMOVDQU Y0, 224(R8)
+	VMOVDQU Y0, 256(R8)
+	VMOVDQU Y0, 288(R8)
+	VMOVDQU Y0, 320(R8)
+	VMOVDQU Y0, 352(R8)
+	VMOVDQU Y0, 384(R8)
+	VMOVDQU Y0, 416(R8)
+	VMOVDQU Y0, 448(R8)
+	VMOVDQU Y0, 480(R8)
+	VMOVDQU Y0, 512(R8)
+	VMOVDQU Y0, 544(R8)
+	VMOVDQU Y0, 576(R8)
+	VMOVDQU Y0, 608(R8)
+	VMOVDQU Y0, 640(R8)
+	VMOVDQU Y0, 672(R8)
+	VMOVDQU Y0, 704(R8)
+	VMOVDQU Y0, 736(R8)
+	VMOVDQU Y0, 768(R8)
+	VMOVDQU Y0, 800(R8)
+	VMOVDQU Y0, 832(R8)
+	VMOVDQU Y0, 864(R8)
+	VMOVDQU Y0, 896(R8)
+	VMOVDQU Y0, 928(R8)
+	VMOVDQU Y0, 960(R8)
+	VMOVDQU Y0, 992(R8)
+	SHLQ    $0x05, DI
+	LEAQ    -32(CX)(DX*8), R9
+
+partners:
+	CMPQ         CX, R9
+	CMOVQHI      R9, CX
+	VMOVDQU      (SI), Y0
+	MOVLQSX      (CX), R10
+	VMOVDQU      (AX)(R10*1), Y3
+	VPCMPEQB     480(SI), Y3, Y1
+	VPBROADCASTD 4(CX), Y2
+	VPXOR        Y2, Y3, Y3
+	VPAND        Y0, Y3, Y2
+	VPOR         Y1, Y2, Y2
+	VPOR         Y0, Y3, Y3
+	VMOVDQU      (BX), Y1
+	VPSHUFB      Y2, Y1, Y1
+	VMOVDQU      32(BX), Y4
+	VPSHUFB      Y2, Y4, Y4
+	MOVLQSX      8(CX), R10
+	VMOVDQU      (AX)(R10*1), Y6
+	VPCMPEQB     480(SI), Y6, Y2
+	VPBROADCASTD 12(CX), Y5
+	VPXOR        Y5, Y6, Y6
+	VPAND        Y0, Y6, Y5
+	VPOR         Y2, Y5, Y5
+	VPOR         Y0, Y6, Y6
+	VMOVDQU      (BX), Y2
+	VPSHUFB      Y5, Y2, Y2
+	VMOVDQU      32(BX), Y7
+	VPSHUFB      Y5, Y7, Y7
+	MOVLQSX      16(CX), R10
+	VMOVDQU      (AX)(R10*1), Y9
+	VPCMPEQB     480(SI), Y9, Y5
+	VPBROADCASTD 20(CX), Y8
+	VPXOR        Y8, Y9, Y9
+	VPAND        Y0, Y9, Y8
+	VPOR         Y5, Y8, Y8
+	VPOR         Y0, Y9, Y9
+	VMOVDQU      (BX), Y5
+	VPSHUFB      Y8, Y5, Y5
+	VMOVDQU      32(BX), Y10
+	VPSHUFB      Y8, Y10, Y10
+	MOVLQSX      24(CX), R10
+	VMOVDQU      (AX)(R10*1), Y12
+	VPCMPEQB     480(SI), Y12, Y8
+	VPBROADCASTD 28(CX), Y11
+	VPXOR        Y11, Y12, Y12
+	VPAND        Y0, Y12, Y11
+	VPOR         Y8, Y11, Y11
+	VPOR         Y0, Y12, Y12
+	VMOVDQU      (BX), Y0
+	VPSHUFB      Y11, Y0, Y0
+	VMOVDQU      32(BX), Y8
+	VPSHUFB      Y11, Y8, Y8
+	XORL         R10, R10
+
+sixteen:
+	VPCMPEQB     (SI)(R10*1), Y3, Y13
+	VPAND        Y13, Y1, Y11
+	VPAND        Y13, Y4, Y13
+	VPOR         (R8)(R10*2), Y11, Y11
+	VPOR         32(R8)(R10*2), Y13, Y13
+	VPCMPEQB     (SI)(R10*1), Y6, Y15
+	VPAND        Y15, Y2, Y14
+	VPAND        Y15, Y7, Y15
+	VPOR         Y14, Y11, Y11
+	VPOR         Y15, Y13, Y13
+	VPCMPEQB     (SI)(R10*1), Y9, Y15
+	VPAND        Y15, Y5, Y14
+	VPAND        Y15, Y10, Y15
+	VPOR         Y14, Y11, Y11
+	VPOR         Y15, Y13, Y13
+	VPCMPEQB     (SI)(R10*1), Y12, Y15
+	VPAND        Y15, Y0, Y14
+	VPAND        Y15, Y8, Y15
+	VPOR         Y14, Y11, Y11
+	VPOR         Y15, Y13, Y13
+	VMOVDQU      Y11, (R8)(R10*2)
+	VMOVDQU      Y13, 32(R8)(R10*2)
+	ADDQ         $0x20, R10
+	CMPQ         R10, DI
+	JB           sixteen
+	ADDQ         $0x20, CX
+	SUBQ         $0x00000004, DX
+	JG           partners
+	ADDQ         DI, DI
+	LEAQ         1056(SP), AX
+	MOVL         $0x000000ff, CX
+	VMOVQ        CX, X0
+	VPBROADCASTB X0, Y0
+	MOVL         $0x00000008, CX
+	VMOVQ        CX, X1
+	VPBROADCASTB X1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	MOVQ         $0x0000000c, CX
+
+pass:
+	MOVQ         DI, DX
+	MOVQ         DI, BX
+	SHRQ         $0x02, BX
+	VMOVQ        BX, X4
+	VPBROADCASTB X4, Y4
+	VMOVDQA      Y0, Y5
+	VMOVDQA      Y0, Y6
+
+plane:
+	VPSUBB         Y1, Y4, Y4
+	VPCMPEQB       Y4, Y3, Y7
+	VPAND          Y2, Y7, Y7
+	VPOR           -32(R8)(DX*1), Y7, Y7
+	VMOVDQU        Y7, -32(R8)(DX*1)
+	VPCMPEQB       Y0, Y7, Y8
+	VPBLENDVB      Y8, Y5, Y7, Y5
+	VPBLENDVB      Y8, Y6, Y4, Y6
+	SUBQ           $0x00000020, DX
+	JG             plane
+	VMOVDQA        Y6, Y3
+	VPSUBB         Y0, Y5, Y2
+	VPANDN         Y2, Y5, Y2
+	VPSRLW         $0x04, Y2, Y4
+	MOVL           $0x0000000f, DX
+	VMOVQ          DX, X5
+	VPBROADCASTB   X5, Y5
+	VPAND          Y5, Y4, Y4
+	VBROADCASTI128 places<>+0(SB), Y5
+	VPSHUFB        Y2, Y5, Y5
+	VPOR           Y5, Y6, Y6
+	VBROADCASTI128 places<>+16(SB), Y5
+	VPSHUFB        Y4, Y5, Y5
+	VPOR           Y5, Y6, Y6
+	VMOVDQU        Y6, (AX)
+	ADDQ           $0x20, AX
+	SUBQ           $0x00000001, CX
+	JG             pass
+	VMOVDQU        1056(SP), Y0
+	VMOVDQU        1088(SP), Y1
+	VMOVDQU        1120(SP), Y2
+	VMOVDQU        1152(SP), Y3
+	VMOVDQU        1184(SP), Y4
+	VMOVDQU        1216(SP), Y5
+	VMOVDQU        1248(SP), Y6
+	VMOVDQU        1280(SP), Y7
+	VMOVDQU        1312(SP), Y8
+	VMOVDQU        1344(SP), Y9
+	VMOVDQU        1376(SP), Y10
+	VMOVDQU        1408(SP), Y11
+	MOVQ           partners+16(FP), AX
+	MOVQ           count+24(FP), CX
+	LEAQ           (AX)(CX*8), AX
+	MOVQ           codes+8(FP), CX
+	MOVQ           early+32(FP), DX
+	MOVL           $0x000000ff, BX
+	VMOVQ          BX, X12
+	VPBROADCASTB   X12, Y12
+
+early:
+	MOVLQSX      (AX), BX
+	VMOVDQU      (CX)(BX*1), Y14
+	VPBROADCASTD 4(AX), Y13
+	VPXOR        Y14, Y13, Y13
+	VPCMPEQB     Y12, Y14, Y14
+	VPOR         Y14, Y13, Y13
+	VPCMPEQB     Y13, Y0, Y14
+	VPOR         Y14, Y0, Y0
+	VPCMPEQB     Y13, Y1, Y14
+	VPOR         Y14, Y1, Y1
+	VPCMPEQB     Y13, Y2, Y14
+	VPOR         Y14, Y2, Y2
+	VPCMPEQB     Y13, Y3, Y14
+	VPOR         Y14, Y3, Y3
+	VPCMPEQB     Y13, Y4, Y14
+	VPOR         Y14, Y4, Y4
+	VPCMPEQB     Y13, Y5, Y14
+	VPOR         Y14, Y5, Y5
+	VPCMPEQB     Y13, Y6, Y14
+	VPOR         Y14, Y6, Y6
+	VPCMPEQB     Y13, Y7, Y14
+	VPOR         Y14, Y7, Y7
+	VPCMPEQB     Y13, Y8, Y14
+	VPOR         Y14, Y8, Y8
+	VPCMPEQB     Y13, Y9, Y14
+	VPOR         Y14, Y9, Y9
+	VPCMPEQB     Y13, Y10, Y14
+	VPOR         Y14, Y10, Y10
+	VPCMPEQB     Y13, Y11, Y13
+	VPOR         Y13, Y11, Y11
+	ADDQ         $0x08, AX
+	SUBQ         $0x00000001, DX
+	JG           early
+	VPMINUB      Y10, Y11, Y12
+	VPMAXUB      Y10, Y11, Y11
+	VPMINUB      Y9, Y12, Y10
+	VPMAXUB      Y9, Y12, Y12
+	VPMINUB      Y8, Y10, Y9
+	VPMAXUB      Y8, Y10, Y10
+	VPMINUB      Y7, Y9, Y8
+	VPMAXUB      Y7, Y9, Y9
+	VPMINUB      Y6, Y8, Y7
+	VPMAXUB      Y6, Y8, Y8
+	VPMINUB      Y5, Y7, Y6
+	VPMAXUB      Y5, Y7, Y7
+	VPMINUB      Y4, Y6, Y5
+	VPMAXUB      Y4, Y6, Y6
+	VPMINUB      Y3, Y5, Y4
+	VPMAXUB      Y3, Y5, Y5
+	VPMINUB      Y2, Y4, Y3
+	VPMAXUB      Y2, Y4, Y4
+	VPMINUB      Y1, Y3, Y2
+	VPMAXUB      Y1, Y3, Y3
+	VPMINUB      Y0, Y2, Y1
+	VPMAXUB      Y0, Y2, Y2
+	VPMINUB      Y12, Y11, Y0
+	VPMAXUB      Y12, Y11, Y11
+	VPMINUB      Y10, Y0, Y12
+	VPMAXUB      Y10, Y0, Y0
+	VPMINUB      Y9, Y12, Y10
+	VPMAXUB      Y9, Y12, Y12
+	VPMINUB      Y8, Y10, Y9
+	VPMAXUB      Y8, Y10, Y10
+	VPMINUB      Y7, Y9, Y8
+	VPMAXUB      Y7, Y9, Y9
+	VPMINUB      Y6, Y8, Y7
+	VPMAXUB      Y6, Y8, Y8
+	VPMINUB      Y5, Y7, Y6
+	VPMAXUB      Y5, Y7, Y7
+	VPMINUB      Y4, Y6, Y5
+	VPMAXUB      Y4, Y6, Y6
+	VPMINUB      Y3, Y5, Y4
+	VPMAXUB      Y3, Y5, Y5
+	VPMINUB      Y2, Y4, Y3
+	VPMAXUB      Y2, Y4, Y4
+	VPMINUB      Y0, Y11, Y2
+	VPMAXUB      Y0, Y11, Y11
+	VPMINUB      Y12, Y2, Y0
+	VPMAXUB      Y12, Y2, Y2
+	VPMINUB      Y10, Y0, Y12
+	VPMAXUB      Y10, Y0, Y0
+	VPMINUB      Y9, Y12, Y10
+	VPMAXUB      Y9, Y12, Y12
+	VPMINUB      Y8, Y10, Y9
+	VPMAXUB      Y8, Y10, Y10
+	VPMINUB      Y7, Y9, Y8
+	VPMAXUB      Y7, Y9, Y9
+	VPMINUB      Y6, Y8, Y7
+	VPMAXUB      Y6, Y8, Y8
+	VPMINUB      Y5, Y7, Y6
+	VPMAXUB      Y5, Y7, Y7
+	VPMINUB      Y4, Y6, Y5
+	VPMAXUB      Y4, Y6, Y6
+	VPMINUB      Y2, Y11, Y4
+	VPMAXUB      Y2, Y11, Y11
+	VPMINUB      Y0, Y4, Y2
+	VPMAXUB      Y0, Y4, Y4
+	VPMINUB      Y12, Y2, Y0
+	VPMAXUB      Y12, Y2, Y2
+	VPMINUB      Y10, Y0, Y2
+	VPMAXUB      Y10, Y0, Y0
+	VPMINUB      Y9, Y2, Y0
+	VPMAXUB      Y9, Y2, Y2
+	VPMINUB      Y8, Y0, Y2
+	VPMAXUB      Y8, Y0, Y0
+	VPMINUB      Y7, Y2, Y0
+	VPMAXUB      Y7, Y2, Y2
+	VPMINUB      Y6, Y0, Y2
+	VPMAXUB      Y6, Y0, Y0
+	MOVQ         codes+8(FP), CX
+	MOVQ         late+40(FP), DX
 	MOVL         $0x000000ff, BX
 	VMOVQ        BX, X0
 	VPBROADCASTB X0, Y0
-	MOVQ         wanted+0(FP), BX
-	VMOVDQU      (BX), Y1
-	MOVL         $0x000000ff, BX
-	VMOVQ        BX, X2
-	VPBROADCASTB X2, Y2
-	MOVQ         wanted+0(FP), BX
-	VMOVDQU      32(BX), Y3
-	MOVL         $0x000000ff, BX
-	VMOVQ        BX, X4
-	VPBROADCASTB X4, Y4
 
-partner:
-	MOVLQSX      (CX), BX
-	VPBROADCASTD 4(CX), Y5
-	VMOVDQU      (AX)(BX*1), Y6
-	VPCMPEQB     Y0, Y6, Y7
-	VPXOR        Y5, Y6, Y6
-	VPXOR        Y1, Y6, Y6
-	VPOR         Y7, Y6, Y6
-	VPMINUB      Y6, Y2, Y2
-	VMOVDQU      32(AX)(BX*1), Y6
-	VPCMPEQB     Y0, Y6, Y7
-	VPXOR        Y5, Y6, Y6
-	VPXOR        Y3, Y6, Y6
-	VPOR         Y7, Y6, Y6
-	VPMINUB      Y6, Y4, Y4
-	ADDQ         $0x08, CX
+late:
+	MOVLQSX      (AX), BX
+	VMOVDQU      (CX)(BX*1), Y6
+	VPBROADCASTD 4(AX), Y4
+	VPXOR        Y6, Y4, Y4
+	VPCMPEQB     Y0, Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VPCMPEQB     Y4, Y1, Y6
+	VPOR         Y6, Y1, Y1
+	VPCMPEQB     Y4, Y3, Y6
+	VPOR         Y6, Y3, Y3
+	VPCMPEQB     Y4, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPCMPEQB     Y4, Y2, Y4
+	VPOR         Y4, Y2, Y2
+	ADDQ         $0x08, AX
 	SUBQ         $0x00000001, DX
-	JG           partner
-	XORL         AX, AX
-	VPXOR        Y0, Y0, Y0
-	VPCMPEQB     Y0, Y2, Y2
-	VPMOVMSKB    Y2, CX
-	SHLQ         $0x00, CX
-	ORQ          CX, AX
-	VPXOR        Y0, Y0, Y0
-	VPCMPEQB     Y0, Y4, Y4
-	VPMOVMSKB    Y4, CX
-	SHLQ         $0x20, CX
-	ORQ          CX, AX
-	MOVQ         AX, lanes+32(FP)
+	JG           late
+	MOVQ         list+0(FP), AX
+	VMOVDQU      Y1, (AX)
+	VMOVDQU      Y3, 64(AX)
+	VMOVDQU      Y5, 128(AX)
+	VMOVDQU      Y2, 192(AX)
 	VZEROUPPER
 	RET
 

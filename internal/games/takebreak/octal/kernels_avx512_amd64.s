@@ -1167,39 +1167,6 @@ partner:
 	VZEROUPPER
 	RET
 
-// func huntAVX512(wanted *uint8, codes *uint8, partners *byte, count int) (lanes uint64)
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·huntAVX512(SB), NOSPLIT, $0-40
-	MOVQ         codes+8(FP), AX
-	MOVQ         partners+16(FP), CX
-	MOVQ         count+24(FP), DX
-	MOVL         $0x000000ff, BX
-	VMOVQ        BX, X0
-	VPBROADCASTB X0, Z0
-	MOVQ         wanted+0(FP), BX
-	VMOVDQU64    (BX), Z1
-	MOVL         $0x000000ff, BX
-	VMOVQ        BX, X2
-	VPBROADCASTB X2, Z2
-
-partner:
-	MOVLQSX      (CX), BX
-	VPBROADCASTD 4(CX), Z3
-	VMOVDQU64    (AX)(BX*1), Z4
-	VPCMPUB      $0x04, Z0, Z4, K1
-	VPTERNLOGD   $0x96, Z1, Z3, Z4
-	VPMINUB      Z4, Z2, K1, Z2
-	ADDQ         $0x08, CX
-	SUBQ         $0x00000001, DX
-	JG           partner
-	XORL         AX, AX
-	VPTESTNMB    Z2, Z2, K1
-	KMOVQ        K1, CX
-	ORQ          CX, AX
-	MOVQ         AX, lanes+32(FP)
-	VZEROUPPER
-	RET
-
 // func guess4AVX512(codes *uint8, length int, block int, near *[8]int, frees *uint32, behind *int32, terms int, words int, seeds *uint64) (done int)
 // Requires: AVX, AVX2, AVX512F, BMI, CMOV
 TEXT ·guess4AVX512(SB), NOSPLIT, $480-80

@@ -464,58 +464,6 @@ partner:
 	VST4 [V28.H8, V29.H8, V30.H8, V31.H8], (R8)
 	RET
 
-TEXT ·huntNEON(SB), NOSPLIT, $0-40
-	MOVD wanted+0(FP), R0
-	MOVD codes+8(FP), R1
-	MOVD partners+16(FP), R2
-	MOVD count+24(FP), R3
-	VLD1 (R0), [V4.B16, V5.B16, V6.B16, V7.B16]
-	VMOVI $255, V12.B16
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-
-partner:
-	MOVW.P 4(R2), R8
-	VLD1R.P 4(R2), [V13.S4]
-	ADD R1, R8
-	VLD1 (R8), [V8.B16, V9.B16, V10.B16, V11.B16]
-	WORD $0x6e2c8d0e // cmeq v14.16b, v8.16b, v12.16b
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	WORD $0x6e248d08 // cmeq v8.16b, v8.16b, v4.16b
-	WORD $0x4e6e1d08 // bic v8.16b, v8.16b, v14.16b
-	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD $0x6e2c8d2e // cmeq v14.16b, v9.16b, v12.16b
-	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
-	WORD $0x6e258d29 // cmeq v9.16b, v9.16b, v5.16b
-	WORD $0x4e6e1d29 // bic v9.16b, v9.16b, v14.16b
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD $0x6e2c8d4e // cmeq v14.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
-	WORD $0x6e268d4a // cmeq v10.16b, v10.16b, v6.16b
-	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
-	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	WORD $0x6e2c8d6e // cmeq v14.16b, v11.16b, v12.16b
-	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
-	WORD $0x6e278d6b // cmeq v11.16b, v11.16b, v7.16b
-	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
-	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
-	SUBS $1, R3
-	BGT partner
-	VMOVQ $0x8040201008040201, $0x8040201008040201, V15
-	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
-	WORD $0x4e21bc00 // addp v0.16b, v0.16b, v1.16b
-	WORD $0x4e23bc42 // addp v2.16b, v2.16b, v3.16b
-	WORD $0x4e22bc00 // addp v0.16b, v0.16b, v2.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	VMOV V0.D[0], R0
-	MOVD R0, lanes+32(FP)
-	RET
-
 TEXT ·find8NEON(SB), NOSPLIT, $0-33
 	MOVD low+0(FP), R0
 	MOVD high+8(FP), R1

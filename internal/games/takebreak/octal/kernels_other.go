@@ -11,7 +11,3 @@ func findVectors[T table.Cell]([]T, []T, T) (done int, found bool) { return 0, f
 func gather(sets *laneSets, groups int, codes []uint8, at int, partners []partner) {
 	gatherGo(sets, groups, codes, at, partners)
 }
-
-func hunt(wanted *[laneCount]uint8, codes []uint8, at int, partners []partner) uint64 {
-	return huntGo(wanted, codes, at, partners)
-}

@@ -6,6 +6,10 @@ package octal
 
 func (*nearTerms) guessBlocks(Buffer, int, int, *seeded) int { return 0 }
 
+func hunt(list *shortlist, groups int, codes []uint8, at int, partners []partner, gathered int) {
+	huntGo(list, groups, codes, at, partners, gathered)
+}
+
 func mark(marks, codes []uint8, xor uint8, least [2]uint8) bool {
 	return markGo(marks, codes, xor, least)
 }

@@ -93,23 +93,34 @@ func TestHuntOnEveryLevel(t *testing.T) {
 	for i := range codes {
 		codes[i] = uint8(min(random.IntN(400), NoCode))
 	}
-	for range 100 {
-		var wanted [laneCount]uint8
-		for lane := range wanted {
-			wanted[lane] = uint8(random.IntN(256))
-		}
-		partners, want := make([]partner, 1+random.IntN(300)), uint64(0)
+	for round := range 4 * maxGroups {
+		groups := 1 + round%maxGroups
+		gathered := fewestBeforeHunt + random.IntN(150*groups)>>random.IntN(4)
+		partners := make([]partner, gathered+2+random.IntN(400))
 		for i := range partners {
 			partners[i] = partnerOf(term{-1 - random.Int32N(900), random.Uint32N(codeCount)})
-			for lane, code := range codes[900+partners[i].offset:][:laneCount] {
-				if code != NoCode && code^uint8(partners[i].xor) == wanted[lane] {
-					want |= 1 << lane
-				}
+		}
+		var all laneSets
+		var want, got shortlist
+		gatherGo(&all, groups, codes, 900, partners)
+		huntGo(&want, groups, codes, 900, partners, gathered)
+		for lane := range laneCount {
+			var listed, missing []uint8
+			for place := range want {
+				listed = append(listed, want[place][lane])
+			}
+			listed = slices.DeleteFunc(listed, func(code uint8) bool { return code == NoCode })
+			for code := range uint8(min(groups*groupCodes, NoCode)) {
+				missing = append(missing, code)
+			}
+			missing = slices.DeleteFunc(missing, all.of(lane))
+			if !slices.Equal(listed, missing[:min(len(listed), len(missing))]) {
+				t.Fatalf("%d groups: lane %d lists %v, and lacks %v", groups, lane, listed, missing)
 			}
 		}
 		for level := range simd.Each {
-			if got := hunt(&wanted, codes, 900, partners); got != want {
-				t.Fatalf("%s: lanes %064b, want %064b", level, got, want)
+			if hunt(&got, groups, codes, 900, partners, gathered); got != want {
+				t.Fatalf("%s, %d groups: the list is %v, want %v", level, groups, got, want)
 			}
 		}
 	}

@@ -47,8 +47,10 @@ type Recurrence struct {
 	far    []partner
 	// The far terms from firstAhead on all lie aheadDistance back or more.
 	firstAhead int
-	seeds      laneSets
-	ahead      [aheadBlocks]aheadBlock
+	// gathered is how many of those are gathered before the rest are hunted.
+	gathered atomic.Int64
+	seeds    laneSets
+	ahead    [aheadBlocks]aheadBlock
 }
 
 // An aheadBlock holds what the terms from firstAhead on give the heaps below end.
@@ -125,9 +127,12 @@ func (r *Recurrence) plan() {
 	if (len(r.terms)-nears)*words < fewestGathered {
 		nears = len(r.terms)
 	}
-	r.far = r.far[:0]
-	for _, t := range r.terms[nears:] {
-		r.far = append(r.far, partnerOf(t))
+	// While the far terms stay the same, they keep the order that they have been given.
+	if far := r.terms[nears:]; len(far) != len(r.far) {
+		r.far = r.far[:0]
+		for _, t := range far {
+			r.far = append(r.far, partnerOf(t))
+		}
 	}
 	r.firstAhead = max(r.termsWithin(aheadDistance)-nears, 0)
 	codes := words * wordCodes
@@ -161,7 +166,7 @@ func (r *Recurrence) Guess(b Buffer, from, to int) {
 		r.guessShared(b, from, to)
 	case r.isSeeded():
 		for first := from; first < to; first += laneCount {
-			gather(&r.seeds, r.groups, b.Codes, first-b.Origin, r.far)
+			r.collect(&r.seeds, b, first, 0)
 			r.guessSeeded(b, first, min(first+laneCount, to))
 		}
 	default:
@@ -178,7 +183,7 @@ func (r *Recurrence) guessShared(b Buffer, from, to int) {
 	}
 	gathering := newJob(aheadBlocks, func(_, block int) {
 		first, ahead := from+block*laneCount, &r.ahead[block%aheadBlocks]
-		gather(&ahead.sets, r.groups, b.Codes, first-b.Origin, r.far[r.firstAhead:])
+		r.collect(&ahead.sets, b, first, r.firstAhead)
 		ahead.end.Store(int64(first + laneCount))
 	})
 	r.crew.post(urgent, gathering)
@@ -202,10 +207,14 @@ func (r *Recurrence) guessSeeded(b Buffer, first, end int) {
 			r.seeds[0][heap-first] |= 1
 		}
 	}
-	seeds := &seeded{&r.seeds, first}
+	seeds, misses := &seeded{&r.seeds, first}, 0
 	for heap := r.near.guess(b, first, end, seeds); heap < end; heap = r.near.guess(b, heap+1, end, seeds) {
 		b.set(heap, r.guessOne(b, heap))
+		if int(b.At(heap)) < r.near.codes {
+			misses++
+		}
 	}
+	r.fitGathered(misses)
 }
 
 // A codeSet has a mark for each code.

@@ -78,24 +78,22 @@ func (v *verifier) verifySome(b Buffer, from, to int) int {
 	return to
 }
 
-// verifySingly reports whether it finds a witness, and else notes a doubt. A heap's codes must come in ascending order.
-func (v *verifier) verifySingly(b Buffer, heap int, code uint8) bool {
+// verifySingly notes a doubt unless it finds a witness. A heap's codes must come in ascending order.
+func (v *verifier) verifySingly(b Buffer, heap int, code uint8) {
 	if v.doubted[heap%tileHeaps] {
-		return false
+		return
 	}
 	v.singles++
-	found := v.hasSmallWitness(b, heap, code)
-	if !found {
+	if !v.hasSmallWitness(b, heap, code) {
 		v.doubts = append(v.doubts, doubt{heap, code})
 		v.doubted[heap%tileHeaps] = true
 	}
-	return found
 }
 
 // hasSmallWitness reports whether a heap reaches a rare code by a move that leaves one common heap, or a small side.
 func (w *witnesses) hasSmallWitness(b Buffer, heap int, code uint8) bool {
 	// The smallest sides serve some heaps best, and the largest others. Each kind has a short scan first.
-	const shortScan = 1 << 10
+	const shortScan = 1 << 12
 	before, short := b.Range(b.Origin, heap), min(shortScan, len(w.sides)/2)
 	smallest := len(w.sides) - short
 	if w.scanFinds(before, smallest, len(w.sides), code) || w.scanFinds(before, 0, short, code) {

@@ -29,6 +29,8 @@ type witnesses struct {
 	// Gathering takes the first so many partners, and the first groups of codes.
 	partners []partner
 	groups   int
+	// areOrdered says that the partners have the order of order.go.
+	areOrdered bool
 	// fairMisses is how many missed witnesses in a block of lanes cost as much as the partners that would find them.
 	fairMisses int
 
@@ -59,7 +61,9 @@ func (w *witnesses) choose(ctx context.Context, e *Engine, latest []uint8) error
 		return err
 	}
 	w.rank(latest)
-	w.choosePartners()
+	if !w.areOrdered {
+		w.choosePartners()
+	}
 	w.choosePlanes(e.margin, len(latest))
 	slices.Reverse(w.sides)
 	return nil

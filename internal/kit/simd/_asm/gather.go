@@ -67,12 +67,28 @@ func (e emitter) gatherAVX512(groups int) {
 	e.leave()
 }
 
-// gatherAVX2 collects so many sixteens of codes for 32 lanes. There are too few registers for the
-// planes, so they stay in the frame, and each is fetched once for four partners. It needs that many.
+// gatherAVX2 collects so many sixteens of codes for 32 lanes.
 func (e emitter) gatherAVX2() {
-	const together = 4
 	const signature = "func(sets *uint64, codes *uint8, partners *byte, count, sixteens int, lowTables, highTables *byte)"
 	e.function("gatherAVX2", signature)
+	planes, planeBytes := e.gatherPlanes()
+	sets := e.argument("sets")
+	e.Label("word")
+	word := make([]reg.VecVirtual, 8)
+	for i := range word {
+		word[i] = e.load(avx2, at(planes, 32*i))
+	}
+	e.storeSets(avx2, word, at(sets, 0))
+	e.ADDQ(U32(8*32), planes)
+	e.ADDQ(U32(64*8), sets)
+	e.repeatWhilePositive(planeBytes, 8*32, "word")
+	e.leave()
+}
+
+// gatherPlanes returns where the planes of 32 lanes lie, and their length. There are too few registers for
+// them, so they stay in the frame, and each is fetched once for four partners. It needs that many.
+func (e emitter) gatherPlanes() (planes, planeBytes reg.GPVirtual) {
+	const together = 4
 	e.Attributes(0)
 	codes, partners, count := e.argument("codes"), e.argument("partners"), e.argument("count")
 	lowTables, highTables, sixteens := e.argument("lowTables"), e.argument("highTables"), e.argument("sixteens")
@@ -116,18 +132,8 @@ func (e emitter) gatherAVX2() {
 	e.JB(LabelRef("sixteen"))
 	e.ADDQ(U8(together*partnerSize), partners)
 	e.repeatWhilePositive(count, together, "partners")
-
-	sets := e.argument("sets")
-	e.Label("word")
-	word := make([]reg.VecVirtual, 8)
-	for i := range word {
-		word[i] = e.load(avx2, at(planes, 32*i))
-	}
-	e.storeSets(avx2, word, at(sets, 0))
-	e.ADDQ(U32(8*32), planes)
-	e.ADDQ(U32(64*8), sets)
-	e.repeatWhilePositive(sixteens, 4*32, "word")
-	e.leave()
+	e.ADDQ(sixteens, sixteens)
+	return planes, sixteens
 }
 
 // decodePartners returns, for each of so many partners, its codes with the low
@@ -193,55 +199,4 @@ func (e emitter) storeSets(set instructionSet, planes []reg.VecVirtual, sets Mem
 			}
 		}
 	}
-}
-
-// hunt returns which of 64 lanes meet their wanted code. Each keeps its least XOR with that code.
-func (e emitter) hunt(set instructionSet) {
-	e.function("hunt"+set.name, "func(wanted, codes *uint8, partners *byte, count int) (lanes uint64)")
-	codes, partners, count := e.argument("codes"), e.argument("partners"), e.argument("count")
-	noCode := e.constant(set, 0xFF, 1)
-	var wanted, least []reg.VecVirtual
-	for lane := 0; lane < 64; lane += set.bytes {
-		wanted = append(wanted, e.load(set, at(e.argument("wanted"), lane)))
-		least = append(least, e.constant(set, 0xFF, 1))
-	}
-	e.Label("partner")
-	offset, fixed := e.GP64(), e.vector(set)
-	e.MOVLQSX(at(partners, 0), offset)
-	e.VPBROADCASTD(at(partners, 4), fixed)
-	for i := range least {
-		code := e.load(set, indexed(codes, offset, 1, set.bytes*i))
-		if set == avx512 {
-			const xorAll = 0x96
-			valid := e.K()
-			e.VPCMPUB(U8(notEqual), noCode, code, valid)
-			e.VPTERNLOGD(U8(xorAll), wanted[i], fixed, code)
-			e.VPMINUB(code, least[i], valid, least[i])
-			continue
-		}
-		invalid := e.YMM()
-		e.VPCMPEQB(noCode, code, invalid)
-		e.VPXOR(fixed, code, code)
-		e.VPXOR(wanted[i], code, code)
-		e.VPOR(invalid, code, code)
-		e.VPMINUB(code, least[i], least[i])
-	}
-	e.ADDQ(U8(partnerSize), partners)
-	e.repeatWhilePositive(count, 1, "partner")
-	lanes := e.zeroed()
-	for i, v := range least {
-		part := e.GP64()
-		if set == avx512 {
-			k := e.K()
-			e.VPTESTNMB(v, v, k)
-			e.KMOVQ(k, part)
-		} else {
-			e.VPCMPEQB(e.zeroVector(set), v, v)
-			e.VPMOVMSKB(v, part.As32())
-			e.SHLQ(U8(32*i), part)
-		}
-		e.ORQ(part, lanes)
-	}
-	e.Store(lanes, e.Return("lanes"))
-	e.leave()
 }

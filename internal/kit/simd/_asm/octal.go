@@ -8,7 +8,7 @@ import (
 )
 
 // This file lists the amd64 kernels of package octal, and writes find.
-// The others are in gather.go, guess.go, strip.go and sweep.go.
+// The others are in gather.go, guess.go, hunt.go, strip.go and sweep.go.
 
 func init() {
 	forAMD64("games/takebreak/octal", avx512, emitter.octalAVX512)
@@ -20,7 +20,6 @@ func (e emitter) octalAVX512() {
 	for groups := 1; groups <= 6; groups++ {
 		e.gatherAVX512(groups)
 	}
-	e.hunt(avx512)
 	e.guess(avx512, 4)
 	e.guess(avx512, 8)
 	e.guessRounds()
@@ -32,7 +31,7 @@ func (e emitter) octalAVX512() {
 
 func (e emitter) octalAVX2() {
 	e.gatherAVX2()
-	e.hunt(avx2)
+	e.hunt()
 	e.guess(avx2, 4)
 	e.guess(avx2, 8)
 	e.mark(avx2)

@@ -12,7 +12,6 @@ func (a *arm) octal() {
 	for twos := 1; twos <= 5; twos++ {
 		a.gatherCodes(twos)
 	}
-	a.huntCodes()
 	a.findPair(1)
 	a.findPair(2)
 	a.sweepPairs()
@@ -91,32 +90,6 @@ func (a *arm) gatherCodes(twos int) {
 			a.op("VST4 [V28.H8, V29.H8, V30.H8, V31.H8], (R8)")
 		}
 	}
-	a.op("RET")
-}
-
-// huntCodes is emitter.hunt.
-func (a *arm) huntCodes() {
-	a.function("huntNEON", 8, "wanted", "codes", "partners", "count")
-	const met, wanted, code, noCode, fixed, invalid, weights = 0, 4, 8, 12, 13, 14, 15
-	a.op("VLD1 (R0), [V4.B16, V5.B16, V6.B16, V7.B16]")
-	a.op("VMOVI $255, V%d.B16", noCode)
-	for i := range 4 {
-		a.op("VMOVI $0, V%d.B16", met+i)
-	}
-	a.label("partner")
-	a.nextPartner(fixed)
-	a.op("VLD1 (R8), [V8.B16, V9.B16, V10.B16, V11.B16]")
-	for i := range 4 {
-		a.neon("cmeq v%d.16b, v%d.16b, v%d.16b", invalid, code+i, noCode)
-		a.neon("eor v%d.16b, v%[1]d.16b, v%d.16b", code+i, fixed)
-		a.neon("cmeq v%d.16b, v%[1]d.16b, v%d.16b", code+i, wanted+i)
-		a.neon("bic v%d.16b, v%[1]d.16b, v%d.16b", code+i, invalid)
-		a.neon("orr v%d.16b, v%[1]d.16b, v%d.16b", met+i, code+i)
-	}
-	a.repeatWhilePositive("R3", 1, "partner")
-	a.fillWords(weights, eachBit, eachBit)
-	a.maskOf(met, weights, "R0")
-	a.op("MOVD R0, lanes+32(FP)")
 	a.op("RET")
 }
 
