@@ -97,13 +97,12 @@ func sweepKnown[T table.Cell](k *marks, g []T, total int, sets *splitSets, value
 	// Small heaps have few values, so they come last, when the filter stops most of their pairs.
 	first, end := max(total-len(g)+1, 1), smallerSidesEnd(total)
 	turn := first + max(end-first, 0)/4&^(vectorPairs-1)
-	filtered := turn + k.sweepUnfiltered(total, turn, end)
 	// The first sweep is about as long as it takes to see enough values for the filter to pay.
-	length := max(min(k.window(), wideFilter)/2, roundUp((filtered-turn)/2, vectorPairs), vectorPairs)
+	length := max(min(k.window(), wideFilter)/2, vectorPairs)
 	set, window := sets.of(total), sets.swept[total-sets.firstTotal]
 	for full := true; window < k.span && (full || uint64(window) <= value); window += k.window() {
-		full = sweepWindow(k, g, total, window, sweeps(filtered, end, length)) ||
-			sweepWindow(k, g, total, window, sweeps(first, turn, longestSweep))
+		full = sweepWindow(k, g, total, window, k.sweeps(turn, end, length)) ||
+			sweepWindow(k, g, total, window, k.sweeps(first, turn, longestSweep))
 		for first := window; first < window+k.window(); first += 64 {
 			set[first/64] |= packMarks(k.seen[first:])
 		}

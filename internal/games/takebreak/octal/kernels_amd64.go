@@ -17,10 +17,10 @@ import (
 func sweepAVX2(
 	seen *uint8,
 	window int,
-	lowCells, highCells *uint16,
 	lowIndex, highIndex, lowBand, highBand *uint8,
 	count int,
 	hits *uint64,
+	packings *[256][8]uint16,
 )
 func sweepAVX512(seen *uint8, band, toTop int, lowCells, highCells *uint16, count int, hits *uint64)
 
@@ -100,9 +100,23 @@ func sweepMirror(k *marks, window, low, high, count int) {
 		sweepAVX512(&k.seen[0], band, toTop, &m.low.cells[low], &m.high.cells[high], count, &k.hits[0])
 		return
 	}
-	sweepAVX2(&k.seen[0], window, &m.low.cells[low], &m.high.cells[high],
-		&m.low.index[low], &m.high.index[high], &m.low.band[low], &m.high.band[high], count, &k.hits[0])
+	sweepAVX2(&k.seen[0], window, &m.low.index[low], &m.high.index[high], &m.low.band[low], &m.high.band[high],
+		count, &k.hits[0], packings)
 }
+
+// packings has for each byte the shuffle which moves to the front those of eight words that have a bit in it.
+var packings = func() *[256][8]uint16 {
+	shuffles := new([256][8]uint16)
+	for set := range shuffles {
+		packed := shuffles[set][:0]
+		for word := range uint16(8) {
+			if set>>word&1 == 1 {
+				packed = append(packed, 2*word|(2*word+1)<<8)
+			}
+		}
+	}
+	return shuffles
+}()
 
 // findVectors is findGo for the first pairs, and returns how many it took.
 func findVectors[T table.Cell](low, high []T, value T) (done int, found bool) {

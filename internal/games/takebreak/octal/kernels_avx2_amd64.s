@@ -1458,152 +1458,256 @@ DATA bits<>+16(SB)/8, $0x8040201008040201
 DATA bits<>+24(SB)/8, $0x0000000000000000
 GLOBL bits<>(SB), RODATA|NOPTR, $32
 
-// func sweepAVX2(seen *uint8, window int, lowCells *uint16, highCells *uint16, lowIndex *uint8, highIndex *uint8, lowBand *uint8, highBand *uint8, count int, hits *uint64)
-// Requires: AVX, AVX2, BMI, CMOV
-TEXT ·sweepAVX2(SB), NOSPLIT, $0-80
+DATA firstSteps<>+0(SB)/8, $0x0003000200010000
+DATA firstSteps<>+8(SB)/8, $0x0007000600050004
+GLOBL firstSteps<>(SB), RODATA|NOPTR, $16
+
+// func sweepAVX2(seen *uint8, window int, lowIndex *uint8, highIndex *uint8, lowBand *uint8, highBand *uint8, count int, hits *uint64, packings *byte)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·sweepAVX2(SB), $1552-72
+	MOVQ         lowIndex+16(FP), AX
+	MOVQ         highIndex+24(FP), CX
+	MOVQ         lowBand+32(FP), DX
+	MOVQ         highBand+40(FP), BX
+	MOVQ         packings+64(FP), SI
 	VPXOR        Y0, Y0, Y0
 	VPXOR        Y1, Y1, Y1
 	VPXOR        Y2, Y2, Y2
 	VPXOR        Y3, Y3, Y3
-	MOVQ         seen+0(FP), AX
-	MOVQ         window+8(FP), CX
-	MOVL         $0x00000001, DX
-	VMOVQ        DX, X4
+	MOVQ         seen+0(FP), DI
+	MOVQ         window+8(FP), R8
+	MOVL         $0x00000001, R9
+	VMOVQ        R9, X4
 	VPBROADCASTB X4, Y4
-	ADDQ         CX, AX
-	MOVQ         $0x00000008, DX
+	ADDQ         R8, DI
+	MOVQ         $0x00000008, R9
 
 band:
-	VBROADCASTI128 (AX), Y5
+	VBROADCASTI128 (DI), Y5
 	VPANDN         Y4, Y5, Y5
 	VPOR           Y5, Y0, Y0
-	VBROADCASTI128 16(AX), Y5
+	VBROADCASTI128 16(DI), Y5
 	VPANDN         Y4, Y5, Y5
 	VPOR           Y5, Y1, Y1
-	VBROADCASTI128 32(AX), Y5
+	VBROADCASTI128 32(DI), Y5
 	VPANDN         Y4, Y5, Y5
 	VPOR           Y5, Y2, Y2
-	VBROADCASTI128 48(AX), Y5
+	VBROADCASTI128 48(DI), Y5
 	VPANDN         Y4, Y5, Y5
 	VPOR           Y5, Y3, Y3
-	ADDQ           $0x40, AX
+	ADDQ           $0x40, DI
 	VPADDB         Y4, Y4, Y4
-	SUBQ           $0x00000001, DX
+	SUBQ           $0x00000001, R9
 	JG             band
 	VPXOR          Y2, Y3, Y3
 	VPXOR          Y1, Y2, Y2
 	VPXOR          Y0, Y1, Y1
-	SHRQ           $0x06, CX
-	VMOVQ          CX, X4
+	SHRQ           $0x06, R8
+	VMOVQ          R8, X4
 	VPBROADCASTB   X4, Y4
 	VPXOR          Y5, Y5, Y5
 	VMOVDQU        bits<>+0(SB), Y6
-	MOVL           $0x00000008, AX
-	VMOVQ          AX, X7
+	MOVL           $0x00000008, DI
+	VMOVQ          DI, X7
 	VPBROADCASTB   X7, Y7
-	MOVL           $0x00000010, AX
-	VMOVQ          AX, X8
+	MOVL           $0x00000010, DI
+	VMOVQ          DI, X8
 	VPBROADCASTB   X8, Y8
-	MOVQ           lowIndex+32(FP), AX
-	MOVQ           highIndex+40(FP), CX
-	MOVQ           lowBand+48(FP), DX
-	MOVQ           highBand+56(FP), BX
-	XORL           SI, SI
 	XORL           DI, DI
-	MOVQ           hits+72(FP), R8
-	MOVQ           count+64(FP), R9
+	MOVQ           count+48(FP), R8
+	LEAQ           (SP), R9
 
 pairs:
-	VMOVDQU   (AX)(SI*1), Y9
-	VMOVDQU   (DX)(SI*1), Y10
-	VPXOR     (CX)(SI*1), Y9, Y9
-	VPXOR     (BX)(SI*1), Y10, Y10
-	VPXOR     Y4, Y10, Y10
-	VPMINUB   Y7, Y10, Y10
-	VPSHUFB   Y10, Y6, Y10
-	VPSHUFB   Y9, Y0, Y11
-	VPSUBB    Y8, Y9, Y9
-	VPSHUFB   Y9, Y1, Y12
-	VPXOR     Y12, Y11, Y11
-	VPSUBB    Y8, Y9, Y9
-	VPSHUFB   Y9, Y2, Y12
-	VPXOR     Y12, Y11, Y11
-	VPSUBB    Y8, Y9, Y9
-	VPSHUFB   Y9, Y3, Y12
-	VPXOR     Y12, Y11, Y11
-	VPAND     Y10, Y11, Y11
-	VPCMPEQB  Y5, Y11, Y11
-	VPMOVMSKB Y11, R10
-	VMOVDQU   32(AX)(SI*1), Y9
-	VMOVDQU   32(DX)(SI*1), Y10
-	VPXOR     32(CX)(SI*1), Y9, Y9
-	VPXOR     32(BX)(SI*1), Y10, Y10
-	VPXOR     Y4, Y10, Y10
-	VPMINUB   Y7, Y10, Y10
-	VPSHUFB   Y10, Y6, Y10
-	VPSHUFB   Y9, Y0, Y11
-	VPSUBB    Y8, Y9, Y9
-	VPSHUFB   Y9, Y1, Y12
-	VPXOR     Y12, Y11, Y11
-	VPSUBB    Y8, Y9, Y9
-	VPSHUFB   Y9, Y2, Y12
-	VPXOR     Y12, Y11, Y11
-	VPSUBB    Y8, Y9, Y9
-	VPSHUFB   Y9, Y3, Y12
-	VPXOR     Y12, Y11, Y11
-	VPAND     Y10, Y11, Y11
-	VPCMPEQB  Y5, Y11, Y11
-	VPMOVMSKB Y11, R11
-	SHLQ      $0x20, R11
-	ORQ       R11, R10
-	NOTQ      R10
-	MOVQ      R10, (R8)(DI*8)
-	MOVQ      SI, 1024(R8)(DI*8)
-	CMPQ      R10, $0x01
-	SBBQ      $-1, DI
-	ADDQ      $0x40, SI
-	SUBQ      $0x00000040, R9
-	JG        pairs
-	MOVQ      seen+0(FP), AX
-	JMP       more
+	VMOVDQU      (AX)(DI*1), Y9
+	VMOVDQU      (DX)(DI*1), Y10
+	VPXOR        (CX)(DI*1), Y9, Y9
+	VPXOR        (BX)(DI*1), Y10, Y10
+	VPXOR        Y4, Y10, Y10
+	VPMINUB      Y7, Y10, Y10
+	VPSHUFB      Y10, Y6, Y10
+	VPSHUFB      Y9, Y0, Y11
+	VPSUBB       Y8, Y9, Y9
+	VPSHUFB      Y9, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPSUBB       Y8, Y9, Y9
+	VPSHUFB      Y9, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPSUBB       Y8, Y9, Y9
+	VPSHUFB      Y9, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPAND        Y10, Y11, Y11
+	VPCMPEQB     Y5, Y11, Y11
+	VPMOVMSKB    Y11, R10
+	MOVL         R10, (R9)
+	VMOVDQU      32(AX)(DI*1), Y9
+	VMOVDQU      32(DX)(DI*1), Y10
+	VPXOR        32(CX)(DI*1), Y9, Y9
+	VPXOR        32(BX)(DI*1), Y10, Y10
+	VPXOR        Y4, Y10, Y10
+	VPMINUB      Y7, Y10, Y10
+	VPSHUFB      Y10, Y6, Y10
+	VPSHUFB      Y9, Y0, Y11
+	VPSUBB       Y8, Y9, Y9
+	VPSHUFB      Y9, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPSUBB       Y8, Y9, Y9
+	VPSHUFB      Y9, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPSUBB       Y8, Y9, Y9
+	VPSHUFB      Y9, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPAND        Y10, Y11, Y11
+	VPCMPEQB     Y5, Y11, Y11
+	VPMOVMSKB    Y11, R10
+	MOVL         R10, 4(R9)
+	ADDQ         $0x08, R9
+	ADDQ         $0x40, DI
+	SUBQ         $0x00000040, R8
+	JG           pairs
+	MOVQ         count+48(FP), R9
+	LEAQ         (SP), DI
+	LEAQ         1024(SP), R8
+	MOVL         $0x00000008, R10
+	VMOVQ        R10, X1
+	VPBROADCASTW X1, Y1
+	MOVL         $0x000000ff, R10
+	VMOVQ        R10, X2
+	VPBROADCASTB X2, Y2
+	VMOVDQU      firstSteps<>+0(SB), X0
+	XORL         R10, R10
+
+steps:
+	VPCMPEQD     (DI), Y2, Y3
+	VMOVMSKPS    Y3, R11
+	XORL         $0x000000ff, R11
+	POPCNTL      R11, R12
+	SHLL         $0x04, R11
+	VPSHUFB      (SI)(R11*1), X0, X3
+	VMOVDQU      X3, (R8)(R10*2)
+	ADDQ         R12, R10
+	VPADDW       X1, X0, X0
+	ADDQ         $0x20, DI
+	SUBQ         $0x00000100, R9
+	JG           steps
+	MOVQ         hits+56(FP), DI
+	XORL         R8, R8
+	MOVL         $0x00004001, R9
+	VMOVQ        R9, X0
+	VPBROADCASTW X0, Y0
+	LEAQ         1024(SP), R9
+	JMP          more
 
 step:
-	MOVQ lowCells+16(FP), CX
-	MOVQ highCells+24(FP), DX
-	MOVQ (R8), R10
-	MOVQ 1024(R8), SI
-	ADDQ $0x08, R8
-	LEAQ (CX)(SI*2), CX
-	LEAQ (DX)(SI*2), DX
-
-hits:
-	TZCNTQ  R10, BX
-	MOVWLZX (CX)(BX*2), SI
-	XORW    (DX)(BX*2), SI
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	CMOVQCS BX, R11
-	MOVWLZX (CX)(R11*2), R9
-	XORW    (DX)(R11*2), R9
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R12
-	CMOVQCS BX, R12
-	MOVWLZX (CX)(R12*2), R11
-	XORW    (DX)(R12*2), R11
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R12
-	CMOVQCS BX, R12
-	MOVWLZX (CX)(R12*2), BX
-	XORW    (DX)(R12*2), BX
-	BLSRQ   R10, R10
-	MOVB    $0xff, (AX)(SI*1)
-	MOVB    $0xff, (AX)(R9*1)
-	MOVB    $0xff, (AX)(R11*1)
-	MOVB    $0xff, (AX)(BX*1)
-	JNZ     hits
+	MOVWLZX      (R9), R11
+	ADDQ         $0x02, R9
+	MOVL         (SP)(R11*4), R12
+	NOTL         R12
+	IMUL3Q       $0x20, R11, R11
+	VMOVDQU      (AX)(R11*1), Y1
+	VMOVDQU      (DX)(R11*1), Y2
+	VPXOR        (CX)(R11*1), Y1, Y1
+	VPXOR        (BX)(R11*1), Y2, Y2
+	VPUNPCKLBW   Y2, Y1, Y3
+	VPUNPCKHBW   Y2, Y1, Y1
+	VPMADDUBSW   Y0, Y3, Y3
+	VPMADDUBSW   Y0, Y1, Y1
+	MOVBLZX      R12, R11
+	SHRL         $0x08, R12
+	POPCNTL      R11, R13
+	SHLL         $0x04, R11
+	VPSHUFB      (SI)(R11*1), X3, X2
+	VMOVDQU      X2, (DI)(R8*2)
+	ADDQ         R13, R8
+	MOVBLZX      R12, R11
+	SHRL         $0x08, R12
+	POPCNTL      R11, R13
+	SHLL         $0x04, R11
+	VPSHUFB      (SI)(R11*1), X1, X2
+	VMOVDQU      X2, (DI)(R8*2)
+	ADDQ         R13, R8
+	VEXTRACTI128 $0x01, Y3, X3
+	MOVBLZX      R12, R11
+	SHRL         $0x08, R12
+	POPCNTL      R11, R13
+	SHLL         $0x04, R11
+	VPSHUFB      (SI)(R11*1), X3, X2
+	VMOVDQU      X2, (DI)(R8*2)
+	ADDQ         R13, R8
+	VEXTRACTI128 $0x01, Y1, X1
+	MOVBLZX      R12, R11
+	SHRL         $0x08, R12
+	POPCNTL      R11, R12
+	SHLL         $0x04, R11
+	VPSHUFB      (SI)(R11*1), X1, X1
+	VMOVDQU      X1, (DI)(R8*2)
+	ADDQ         R12, R8
 
 more:
-	DECQ DI
-	JGE  step
+	DECQ         R10
+	JGE          step
+	MOVQ         seen+0(FP), AX
+	TESTQ        R8, R8
+	JZ           done
+	VPBROADCASTW (DI), Y0
+	VMOVDQU      Y0, (DI)(R8*2)
+
+hits:
+	MOVQ    (DI), CX
+	MOVQ    8(DI), DX
+	MOVQ    16(DI), BX
+	MOVQ    24(DI), SI
+	MOVWQZX CX, R9
+	MOVB    $0xff, (AX)(R9*1)
+	SHRQ    $0x10, CX
+	MOVWQZX CX, R9
+	MOVB    $0xff, (AX)(R9*1)
+	SHRQ    $0x10, CX
+	MOVWQZX CX, R9
+	MOVB    $0xff, (AX)(R9*1)
+	SHRQ    $0x10, CX
+	MOVWQZX CX, R9
+	MOVB    $0xff, (AX)(R9*1)
+	SHRQ    $0x10, CX
+	MOVWQZX DX, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, DX
+	MOVWQZX DX, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, DX
+	MOVWQZX DX, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, DX
+	MOVWQZX DX, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, DX
+	MOVWQZX BX, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, BX
+	MOVWQZX BX, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, BX
+	MOVWQZX BX, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, BX
+	MOVWQZX BX, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, BX
+	MOVWQZX SI, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, SI
+	MOVWQZX SI, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, SI
+	MOVWQZX SI, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, SI
+	MOVWQZX SI, CX
+	MOVB    $0xff, (AX)(CX*1)
+	SHRQ    $0x10, SI
+	ADDQ    $0x20, DI
+	SUBQ    $0x00000010, R8
+	JG      hits
+
+done:
 	VZEROUPPER
 	RET

@@ -2,7 +2,7 @@ package octal
 
 import (
 	"bytes"
-	"unsafe"
+	"iter"
 
 	"github.com/nimber/nimber/internal/kit/table"
 )
@@ -35,7 +35,7 @@ type marks struct {
 func (k *marks) resize(span int, m *mirror) {
 	k.span, k.mirror = span, m
 	if size := max(span, wideFilter) + 1; size != len(k.seen) {
-		k.seen = make([]uint8, size, max(size, mostWindows*narrowFilter))
+		k.seen = make([]uint8, size)
 	}
 }
 
@@ -54,9 +54,13 @@ func (k *marks) mex(from uint64) uint64 { return from + uint64(bytes.IndexByte(k
 
 // sweeps yields growing ranges [from, to) that cover the smaller sides first up
 // to end. The early ones are short, since the filter passes less as more is marked.
-func sweeps(first, end, firstLength int) func(yield func(from, to int) bool) {
+func (k *marks) sweeps(first, end, firstLength int) iter.Seq2[int, int] {
+	longest := longestSweep
+	if k.mirror != nil && k.mirror.window == narrowFilter {
+		longest /= 2 // so that the pairs are still in the nearest cache when those that pass are read again
+	}
 	return func(yield func(from, to int) bool) {
-		for from, length := first, firstLength; from < end; from, length = from+length, min(2*length, longestSweep) {
+		for from, length := first, min(firstLength, longest); from < end; from, length = from+length, min(2*length, longest) {
 			// The last range starts early rather than end in a part of a step.
 			whole := (min(length, end-from) + vectorPairs - 1) / vectorPairs * vectorPairs
 			if !yield(max(min(from, end-whole), first), min(from+length, end)) {
@@ -82,36 +86,6 @@ func sweep[T table.Cell](k *marks, g []T, window, total, from, to int) {
 	if from < to {
 		sweepGo(k.seen, g[from:to], g[total-to+1:total-from+1])
 	}
-}
-
-// sweepUnfiltered marks the first of a total's splits whose smaller side lies in [from, to), and returns how many.
-// A narrow filter would let most of them pass, at several times the cost, and serves only one window.
-func (k *marks) sweepUnfiltered(total, from, to int) (count int) {
-	m := k.mirror
-	if m == nil || m.window != narrowFilter {
-		return 0
-	}
-	const pairsPerValue = 2
-	count = min(pairsPerValue*min(k.span, m.usual), max(to-from, 0)) &^ (vectorPairs - 1)
-	if count == 0 {
-		return 0
-	}
-	// No value under such a mirror reaches this, so the remainders only spare the checks of bounds.
-	const values = mostWindows * narrowFilter
-	seen := (*[values]uint8)(k.seen[:values])
-	low, high := fourCells(m.low.cells[from:][:count]), fourCells(m.high.cells[m.place(total-from):][:count])
-	high = high[:len(low)]
-	for i, cells := range low {
-		four := cells ^ high[i]
-		seen[four%values], seen[four>>16%values] = marked, marked
-		seen[four>>32%values], seen[four>>48%values] = marked, marked
-	}
-	return count
-}
-
-// fourCells reads cells four at a time. Processors that have a mirror need no alignment for that.
-func fourCells(cells []uint16) []uint64 {
-	return unsafe.Slice((*uint64)(unsafe.Pointer(&cells[0])), len(cells)/4)
 }
 
 // sweepGo marks the XOR of each cell of low with the cell of high that is as far from its end.

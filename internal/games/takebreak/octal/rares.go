@@ -45,7 +45,7 @@ func valueByRares[T table.Cell](b *Builder, g []T) uint64 {
 	}
 	value := k.mex(0)
 	for window := 0; window < b.span && value >= uint64(window); window += k.window() {
-		for from, to := range sweeps(1, smallerSidesEnd(n), vectorPairs) {
+		for from, to := range k.sweeps(1, smallerSidesEnd(n), vectorPairs) {
 			if value >= uint64(window+k.window()) || b.plan.mask.class(value, n) == common {
 				break
 			}

@@ -127,7 +127,11 @@ func (a *arm) findPair(width int) {
 	a.op("RET")
 }
 
-// sweepPairs is sweepAVX2.
+// sureMarks is how many pairs of a listed step are marked between two
+// branches. The first is repeated if there are fewer.
+const sureMarks = 4
+
+// sweepPairs marks what sweepAVX2 does.
 func (a *arm) sweepPairs() {
 	const parameters = "seen window lowCells highCells lowIndex highIndex lowBand highBand count hits"
 	a.function("sweepNEON", 0, strings.Fields(parameters)...)

@@ -125,22 +125,39 @@ func (e emitter) markHits(hits, found reg.GPVirtual) {
 	e.Label("done")
 }
 
-// mostSteps is octal.longestSweep in steps of 64 pairs.
-const mostSteps = 128
+// A step is the 32 pairs of one vector, and a sweep has up to mostSteps.
+const stepPairs, mostSteps = 32, 256
 
-// sureMarks is how many pairs of a listed step are marked between two
-// branches. The first is repeated if there are fewer.
-const sureMarks = 4
+// A narrowSweep is where the phases of sweepAVX2 find their data.
+type narrowSweep struct {
+	emitter
+	lowIndex, highIndex, lowBand, highBand reg.GPVirtual
+	// stopped has for each step a bit for each pair that has not passed. steps lists those of which some have.
+	stopped, steps Mem
+	// packings is octal.packings.
+	packings reg.GPVirtual
+}
 
-// sweepAVX2 marks only the 512 values from window on: 8 bands of 64. It reads each value's band and its
-// index in the band as bytes, and lists the steps of 64 pairs of which some pass.
+// sweepAVX2 marks only the 512 values from window on: 8 bands of 64. It reads each value's band and its index
+// in the band as bytes. Where loads may not pass a store whose address is unknown, as on many virtual
+// machines, a list that grows would stall the filter. So that has a phase to itself.
 func (e emitter) sweepAVX2() {
 	bitTable := e.data("bits", 32, func(i int) byte { return 1 << (i % 16) })
-	const signature = "func(seen *uint8, window int, lowCells, highCells *uint16, " +
-		"lowIndex, highIndex, lowBand, highBand *uint8, count int, hits *uint64)"
+	firstSteps := e.data("firstSteps", 16, func(i int) byte { return byte(i / 2 * (1 - i%2)) })
+	const signature = "func(seen *uint8, window int, lowIndex, highIndex, lowBand, highBand *uint8, " +
+		"count int, hits *uint64, packings *byte)"
 	e.function("sweepAVX2", signature)
-	unseen, window := e.narrowFilter()
-	e.markSteps(e.listSteps(unseen, window, bitTable))
+	e.Attributes(0)
+	s := narrowSweep{
+		emitter:  e,
+		lowIndex: e.argument("lowIndex"), highIndex: e.argument("highIndex"),
+		lowBand: e.argument("lowBand"), highBand: e.argument("highBand"),
+		stopped: e.AllocLocal(4 * mostSteps), steps: e.AllocLocal(2*mostSteps + 16),
+		packings: e.argument("packings"),
+	}
+	s.filterSteps(bitTable)
+	listed := s.listSteps(firstSteps)
+	e.markHits(s.listValues(listed))
 	e.leave()
 }
 
@@ -170,88 +187,111 @@ func (e emitter) narrowFilter() (unseen []reg.VecVirtual, window reg.GPVirtual) 
 	return unseen, window
 }
 
-// A stepList holds, for each step that it lists, a bit for each pair that
-// passed, and mostSteps words later its first pair.
-type stepList struct {
-	hits, listed reg.GPVirtual
-	// passed and first are registers for one entry.
-	passed, first reg.GPVirtual
+// pairs returns the indexes and the bands of the values of a step, which begins so many pairs after first.
+func (s narrowSweep) pairs(first reg.GPVirtual, offset int) (index, band reg.VecVirtual) {
+	index, band = s.load(avx2, indexed(s.lowIndex, first, 1, offset)), s.load(avx2, indexed(s.lowBand, first, 1, offset))
+	s.VPXOR(indexed(s.highIndex, first, 1, offset), index, index)
+	s.VPXOR(indexed(s.highBand, first, 1, offset), band, band)
+	return index, band
 }
 
-func (e emitter) listSteps(unseen []reg.VecVirtual, window reg.GPVirtual, bitTable Mem) stepList {
-	e.SHRQ(U8(6), window)
-	firstBand, zero := e.broadcast(avx2, window, 1), e.zeroVector(avx2)
-	bits, eight, sixteen := e.load(avx2, bitTable), e.constant(avx2, 8, 1), e.constant(avx2, 16, 1)
-	lowIndex, highIndex := e.argument("lowIndex"), e.argument("highIndex")
-	lowBand, highBand := e.argument("lowBand"), e.argument("highBand")
-	first, listed, hits, count := e.zeroed(), e.zeroed(), e.argument("hits"), e.argument("count")
-	e.Label("pairs")
-	var halves [2]reg.GPVirtual
-	for i := range halves {
-		index, wanted := e.load(avx2, indexed(lowIndex, first, 1, 32*i)), e.load(avx2, indexed(lowBand, first, 1, 32*i))
-		e.VPXOR(indexed(highIndex, first, 1, 32*i), index, index)
-		e.VPXOR(indexed(highBand, first, 1, 32*i), wanted, wanted)
+// filterSteps fills in stopped.
+func (s narrowSweep) filterSteps(bitTable Mem) {
+	const together = 2
+	unseen, window := s.narrowFilter()
+	s.SHRQ(U8(6), window)
+	firstBand, zero := s.broadcast(avx2, window, 1), s.zeroVector(avx2)
+	bits, eight, sixteen := s.load(avx2, bitTable), s.constant(avx2, 8, 1), s.constant(avx2, 16, 1)
+	first, count, stopped := s.zeroed(), s.argument("count"), s.GP64()
+	s.LEAQ(s.stopped, stopped)
+	s.Label("pairs")
+	for step := range together {
+		index, wanted := s.pairs(first, stepPairs*step)
 		// From 8 on the table has no bit to want.
-		e.VPXOR(firstBand, wanted, wanted)
-		e.VPMINUB(eight, wanted, wanted)
-		e.VPSHUFB(wanted, bits, wanted)
-		found, part := e.YMM(), e.YMM()
-		e.VPSHUFB(index, unseen[0], found)
+		s.VPXOR(firstBand, wanted, wanted)
+		s.VPMINUB(eight, wanted, wanted)
+		s.VPSHUFB(wanted, bits, wanted)
+		found, part, mask := s.YMM(), s.YMM(), s.GP32()
+		s.VPSHUFB(index, unseen[0], found)
 		for _, table := range unseen[1:] {
-			e.VPSUBB(sixteen, index, index)
-			e.VPSHUFB(index, table, part)
-			e.VPXOR(part, found, found)
+			s.VPSUBB(sixteen, index, index)
+			s.VPSHUFB(index, table, part)
+			s.VPXOR(part, found, found)
 		}
-		e.VPAND(wanted, found, found)
-		e.VPCMPEQB(zero, found, found)
-		halves[i] = e.GP64()
-		e.VPMOVMSKB(found, halves[i].As32())
+		s.VPAND(wanted, found, found)
+		s.VPCMPEQB(zero, found, found)
+		s.VPMOVMSKB(found, mask)
+		s.MOVL(mask, at(stopped, 4*step))
 	}
-	passed := halves[0]
-	e.SHLQ(U8(32), halves[1])
-	e.ORQ(halves[1], passed)
-	e.NOTQ(passed)
-	e.MOVQ(passed, indexed(hits, listed, 8, 0))
-	e.MOVQ(first, indexed(hits, listed, 8, 8*mostSteps))
-	e.CMPQ(passed, U8(1))
-	e.SBBQ(I8(-1), listed)
-	e.ADDQ(U8(64), first)
-	e.repeatWhilePositive(count, 64, "pairs")
-	return stepList{hits, listed, passed, first}
+	s.ADDQ(U8(4*together), stopped)
+	s.ADDQ(U8(stepPairs*together), first)
+	s.repeatWhilePositive(count, stepPairs*together, "pairs")
 }
 
-func (e emitter) markSteps(list stepList) {
-	hits, listed, passed, first := list.hits, list.listed, list.passed, list.first
-	seen := e.argument("seen")
-	e.JMP(LabelRef("more"))
-	e.Label("step")
-	low, high, once := e.argument("lowCells"), e.argument("highCells"), e.GP64()
-	e.MOVQ(at(hits, 0), passed)
-	e.MOVQ(at(hits, 8*mostSteps), first)
-	e.ADDQ(U8(8), hits)
-	e.LEAQ(indexed(low, first, 2, 0), low)
-	e.LEAQ(indexed(high, first, 2, 0), high)
-	e.Label("hits")
-	var values [sureMarks]reg.GPVirtual
-	for i := range values {
-		pair := once
-		values[i] = e.GP64()
-		if i > 0 {
-			pair = e.GP64()
-		}
-		e.TZCNTQ(passed, pair)
-		if i > 0 {
-			e.CMOVQCS(once, pair)
-		}
-		e.MOVWLZX(indexed(low, pair, 2, 0), values[i].As32())
-		e.XORW(indexed(high, pair, 2, 0), values[i].As16())
-		e.BLSRQ(passed, passed)
+// pack stores those of eight words that have a bit in the byte passed at a list's end, which it moves on.
+func (s narrowSweep) pack(words Op, passed, list, length reg.GPVirtual) {
+	const shuffleBits = 4 // a shuffle has 16 bytes
+	packed, count := s.XMM(), s.GP64()
+	s.POPCNTL(passed.As32(), count.As32())
+	s.SHLL(U8(shuffleBits), passed.As32())
+	s.VPSHUFB(indexed(s.packings, passed, 1, 0), words, packed)
+	s.VMOVDQU(packed, indexed(list, length, 2, 0))
+	s.ADDQ(count, length)
+}
+
+// listSteps fills in steps, eight at a time, and returns their number.
+func (s narrowSweep) listSteps(firstSteps Mem) (listed reg.GPVirtual) {
+	stopped, steps, count := s.GP64(), s.GP64(), s.argument("count")
+	s.LEAQ(s.stopped, stopped)
+	s.LEAQ(s.steps, steps)
+	numbers, eight, ones := s.XMM(), s.constant(avx2, 8, 2), s.constant(avx2, 0xFF, 1)
+	s.VMOVDQU(firstSteps, numbers)
+	listed = s.zeroed()
+	s.Label("steps")
+	allStopped, passed := s.YMM(), s.GP64()
+	s.VPCMPEQD(at(stopped, 0), ones, allStopped)
+	s.VMOVMSKPS(allStopped, passed.As32())
+	s.XORL(U32(0xFF), passed.As32())
+	s.pack(numbers, passed, steps, listed)
+	s.VPADDW(eight.AsX(), numbers, numbers)
+	s.ADDQ(U8(8*4), stopped)
+	s.repeatWhilePositive(count, 8*stepPairs, "steps")
+	return listed
+}
+
+// listValues lists the values of the pairs that have passed, and returns the list and its length.
+func (s narrowSweep) listValues(listed reg.GPVirtual) (hits, found reg.GPVirtual) {
+	const bandValues = 64
+	hits, found = s.argument("hits"), s.zeroed()
+	steps, weights := s.GP64(), s.constant(avx2, 1|bandValues<<8, 2)
+	s.LEAQ(s.steps, steps)
+	s.JMP(LabelRef("more"))
+	s.Label("step")
+	first, passed := s.GP64(), s.GP64()
+	s.MOVWLZX(at(steps, 0), first.As32())
+	s.ADDQ(U8(2), steps)
+	s.MOVL(s.stopped.Idx(first, 4), passed.As32())
+	s.NOTL(passed.As32())
+	s.IMUL3Q(U8(stepPairs), first, first)
+	index, band := s.pairs(first, 0)
+	// The first has the step's first and third eight values, and the second the others.
+	values := [2]reg.VecVirtual{s.YMM(), s.YMM()}
+	s.VPUNPCKLBW(band, index, values[0])
+	s.VPUNPCKHBW(band, index, values[1])
+	for _, v := range values {
+		s.VPMADDUBSW(weights, v, v)
 	}
-	for _, value := range values {
-		e.MOVB(U8(0xFF), indexed(seen, value, 1, 0))
+	for eighth := range stepPairs / 8 {
+		words, bits := values[eighth%2].AsX(), s.GP64()
+		if eighth >= 2 {
+			s.VEXTRACTI128(U8(1), values[eighth%2], words)
+		}
+		s.MOVBLZX(passed.As8(), bits.As32())
+		s.SHRL(U8(8), passed.As32())
+		s.pack(words, bits, hits, found)
 	}
-	e.JNZ(LabelRef("hits"))
-	e.Label("more")
-	e.DECQ(listed)
-	e.JGE(LabelRef("step"))
+	s.Label("more")
+	s.DECQ(listed)
+	s.JGE(LabelRef("step"))
+	return hits, found
 }
