@@ -124,7 +124,7 @@ func (e *Evaluator) scheduledLook(ctx context.Context, length uint64) error {
 	if length >= e.regularLook {
 		e.regularLook, e.extraLooksMade = nextRegularLook(length), 0
 	}
-	e.isProofNear = needed <= min(length+length/2, largeTable)
+	e.isProofNear = needed <= min(nearLength(length), largeTable)
 	e.nextLook = e.regularLook
 	if needed < e.regularLook && e.extraLooksMade < extraLooks {
 		e.nextLook = needed
@@ -150,7 +150,7 @@ func (e *Evaluator) look(ctx context.Context, length uint64) (proof PeriodReport
 	if prover == nil {
 		return proof, needed, nil
 	}
-	for pattern, err := range period.Repeats(ctx, e.table, length, rising) {
+	for pattern, err := range period.Repeats(ctx, e.table, length, rising, briefestOfUse(prover, length)) {
 		if err != nil {
 			return proof, 0, err
 		}
@@ -166,6 +166,23 @@ func (e *Evaluator) look(ctx context.Context, length uint64) (proof PeriodReport
 	proof, err = e.lookForSaltus(ctx, length)
 	return proof, needed, err
 }
+
+// briefestOfUse returns a number of heaps such that no pattern which has held for no more is near its proof.
+// A theorem asks no fewer heaps of a long period than of the period 1 that has held as long.
+func briefestOfUse(prover prover, length uint64) uint64 {
+	const brief = 1 << 8
+	if length <= brief {
+		return 0
+	}
+	needed, _, applies := prover(impartial.Pattern{Period: 1, Preperiod: length - 1 - brief})
+	if !applies || needed <= nearLength(length) {
+		return 0
+	}
+	return brief
+}
+
+// nearLength returns the longest table that still counts as near to one of that length.
+func nearLength(length uint64) uint64 { return length + length/2 }
 
 // lookForSaltus has the game decide the pattern that the first length values show, if it rises.
 func (e *Evaluator) lookForSaltus(ctx context.Context, length uint64) (PeriodReport, error) {

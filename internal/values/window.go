@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/nimber/nimber/internal/impartial"
+	"github.com/nimber/nimber/internal/kit/table"
 	"github.com/nimber/nimber/internal/limit"
 )
 
@@ -169,18 +170,19 @@ func (e *Evaluator) smallTableProof() (length uint64, ok bool) {
 func (e *Evaluator) tabulateWindow(ctx context.Context, length uint64) error {
 	pattern, _, _, _ := e.window.Proof()
 	e.Builder().Release() // what it knows of the table would be out of date
-	err := e.table.Grow(length)
-	for end := min(pattern.Preperiod+pattern.Period, length); e.table.Len() < end && err == nil; {
-		var values []uint16
-		values, err = e.window.Read(ctx, e.table.Len(), end)
-		for i := 0; i < len(values) && err == nil; i++ {
-			err = e.table.Append(uint64(values[i]))
+	if err := e.table.Grow(length); err != nil {
+		return err
+	}
+	for end := pattern.Preperiod + pattern.Period; e.table.Len() < end; {
+		values, err := e.window.Read(ctx, e.table.Len(), end)
+		if err != nil {
+			return err
+		}
+		if err := table.AppendAll(e.table, values); err != nil {
+			return err
 		}
 	}
-	for e.table.Len() < length && err == nil {
-		err = e.table.Append(e.table.At(e.table.Len() - pattern.Period))
-	}
-	return err
+	return e.table.Repeat(pattern.Period, length)
 }
 
 // windowLimit is searchLimit for proveByWindow.

@@ -107,6 +107,46 @@ func (t *Table) Append(value uint64) error {
 	return nil
 }
 
+// AppendAll is Append for each of the values.
+func AppendAll[T Cell](t *Table, values []T) error {
+	var all T
+	for _, value := range values {
+		all |= value
+	}
+	first, end := t.length, t.length+uint64(len(values))
+	if err := t.Widen(uint64(all)); err != nil {
+		return err
+	}
+	if err := t.Grow(end); err != nil {
+		return err
+	}
+	t.length = end
+	switch t.width {
+	case 1:
+		convert(Cells[uint8](t)[first:], values)
+	case 2:
+		convert(Cells[uint16](t)[first:], values)
+	case 4:
+		convert(Cells[uint32](t)[first:], values)
+	default:
+		convert(Cells[uint64](t)[first:], values)
+	}
+	return nil
+}
+
+// Repeat repeats the last period values until the table has at least that length.
+func (t *Table) Repeat(period, length uint64) error {
+	if err := t.Grow(length); err != nil {
+		return err
+	}
+	start, done := (t.length-period)*t.width, t.length*t.width
+	t.length = max(length, t.length)
+	for cells := t.Bytes(); done < uint64(len(cells)); {
+		done += uint64(copy(cells[done:], cells[start:done]))
+	}
+	return nil
+}
+
 func (t *Table) set(heap, value uint64) {
 	switch t.width {
 	case 1:

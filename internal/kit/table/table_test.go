@@ -23,6 +23,22 @@ func checkHolds(t *testing.T, table *Table, want []uint64) {
 	}
 }
 
+func TestAppendAllAndRepeatAreAppendManyTimes(t *testing.T) {
+	for _, large := range []uint64{255, 256, 1 << 16, 1 << 32} {
+		table, want := New(limit.NewMemory(1<<20)), []uint64{7, 1, 2, large, 3}
+		if err := errors.Join(AppendAll(table, want[:2]), AppendAll(table, want[2:]), table.Repeat(3, 5000)); err != nil {
+			t.Fatal(err)
+		}
+		for len(want) < 5000 {
+			want = append(want, want[len(want)-3])
+		}
+		checkHolds(t, table, want)
+		if err := table.Repeat(3, 1<<21); !errors.Is(err, limit.ErrOutOfReach) {
+			t.Errorf("a table past the budget: %v", err)
+		}
+	}
+}
+
 func TestWideningKeepsValues(t *testing.T) {
 	memory := limit.NewMemory(1 << 20)
 	table := New(memory)

@@ -23,15 +23,22 @@ import (
 // passes by holding long enough is passed first by one of these. With rising
 // the patterns have any saltus, 0 included; otherwise they have none.
 //
-// It takes time linear in length, and a fixed amount of memory.
-func Repeats(ctx context.Context, t *table.Table, length uint64, rising bool) iter.Seq2[impartial.Pattern, error] {
-	return repeats(ctx, t, length, rising, length)
+// It takes time linear in length, and a fixed amount of memory. It may pass over
+// the patterns that hold for at most brief heaps, which makes it much quicker.
+func Repeats(
+	ctx context.Context,
+	t *table.Table,
+	length uint64,
+	rising bool,
+	brief uint64,
+) iter.Seq2[impartial.Pattern, error] {
+	return repeats(ctx, t, length, rising, length, brief)
 }
 
 // Observe returns the least pattern that fills the second half of the first
 // length values, and repeats at least three times in them. Failing that, it looks for an uneven one.
 func Observe(ctx context.Context, t *table.Table, length uint64) (impartial.Pattern, bool, error) {
-	for pattern, err := range repeats(ctx, t, length, true, length/observedLaps) {
+	for pattern, err := range repeats(ctx, t, length, true, length/observedLaps, 0) {
 		if err != nil || ObservedLength(pattern) <= length {
 			return pattern, err == nil, err
 		}
@@ -53,20 +60,24 @@ func repeats(
 	t *table.Table,
 	length uint64,
 	rising bool,
-	longest uint64,
+	longest, brief uint64,
 ) iter.Seq2[impartial.Pattern, error] {
 	return func(yield func(impartial.Pattern, error) bool) {
 		if length < 2 {
 			return
 		}
-		for found, err := range records(ctx, newTail(t, int(length), rising), int(longest)) {
+		briefMatch := int(brief)
+		if rising {
+			briefMatch-- // n equal steps join n+1 heaps
+		}
+		for found, err := range records(ctx, newTail(t, int(length), rising), int(longest), briefMatch) {
 			if err != nil {
 				yield(impartial.Pattern{}, err)
 				return
 			}
 			period, holds := uint64(found.shift), uint64(found.match)
 			if rising {
-				holds++ // n equal steps join n+1 heaps
+				holds++
 			}
 			last, before := t.At(length-1), t.At(length-1-period)
 			if last < before {
@@ -86,17 +97,18 @@ type record struct{ shift, match int }
 // pollEvery is how many shifts are tried between two looks at the context.
 const pollEvery = 1 << 20
 
-// records yields a tail's records with shifts up to longest.
+// records yields a tail's records with shifts up to longest. Past the shift brief, it
+// passes over those that match at most so many items. None of these repeats three times.
 //
 // The skips make it linear. After a match of m items, a later match that is longer and overlaps it makes
 // the distance between the two a period of those m items. If they have no period
 // up to m/3, that many shifts are skipped; if they have one, it is a record
 // already found, and the run of that period is skipped whole. This is the idea
 // of Galil and Seiferas's string search.
-func records(ctx context.Context, s tail, longest int) iter.Seq2[record, error] {
+func records(ctx context.Context, s tail, longest, brief int) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		var cubes []record // the records that repeat three times; each is over twice the last
-		best, poll := 0, 0
+		best, poll := 0, brief
 		s.seek(1)
 		for shift := 1; ; {
 			end := min(longest+1, s.len()-best)
@@ -108,6 +120,11 @@ func records(ctx context.Context, s tail, longest int) iter.Seq2[record, error] 
 				if ctx.Err() != nil {
 					yield(record{}, context.Cause(ctx))
 					return
+				}
+				if best < brief {
+					best = brief
+					s.seek(best + 1)
+					continue
 				}
 			}
 			end = min(end, poll)

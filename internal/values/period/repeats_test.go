@@ -69,15 +69,19 @@ func checkAgainstPlainSearch(t *testing.T, values []uint64, length int) {
 	t.Helper()
 	filled, values := tableOf(t, values), values[:length]
 	for _, rising := range []bool{false, true} {
-		var got []impartial.Pattern
-		for pattern, err := range Repeats(t.Context(), filled, uint64(length), rising) {
-			if err != nil {
-				t.Fatal(err)
+		for _, brief := range []uint64{0, 2, uint64(length) / 8} {
+			var got []impartial.Pattern
+			for pattern, err := range Repeats(t.Context(), filled, uint64(length), rising, brief) {
+				if err != nil {
+					t.Fatal(err)
+				}
+				got = append(got, pattern)
 			}
-			got = append(got, pattern)
-		}
-		if want := plainRepeats(values, rising); !slices.Equal(got, want) {
-			t.Fatalf("repeats of %v, rising %t: %v; want %v", values, rising, got, want)
+			isBrief := func(p impartial.Pattern) bool { return uint64(length)-p.Preperiod-p.Period <= brief && brief > 0 }
+			got, want := slices.DeleteFunc(got, isBrief), slices.DeleteFunc(plainRepeats(values, rising), isBrief)
+			if !slices.Equal(got, want) {
+				t.Fatalf("repeats of %v, rising %t, brief %d: %v; want %v", values, rising, brief, got, want)
+			}
 		}
 	}
 	got, found, err := Observe(t.Context(), filled, uint64(length))
@@ -160,7 +164,7 @@ func TestSearchIsLinear(t *testing.T) {
 	}
 	for i, values := range [][]uint64{fibonacci[:length], spike, shrinkingRuns, nested(r, length), nested(r, length), nested(r, length)} {
 		counting := &countingTail{tail: newTail(tableOf(t, values), length, false)}
-		for _, err := range records(t.Context(), counting, length) {
+		for _, err := range records(t.Context(), counting, length, 0) {
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -195,7 +199,7 @@ func BenchmarkRepeats(b *testing.B) {
 			b.Run(name+"/"+kind, func(b *testing.B) {
 				b.SetBytes(length)
 				for b.Loop() {
-					for _, err := range Repeats(b.Context(), filled, length, rising) {
+					for _, err := range Repeats(b.Context(), filled, length, rising, 0) {
 						if err != nil {
 							b.Fatal(err)
 						}

@@ -106,8 +106,7 @@ func (e *Engine) Start(
 	*e = Engine{
 		Known: known, Recurrence: r, store: store, batch: laneCount, longestBatch: longestBatch,
 		buffer: e.buffer, witnesses: e.witnesses, verifiers: e.verifiers,
-		// The first batches show how many partners are gathered.
-		nextOrdering: max(firstOrdered, known.Length+2*longestBatch),
+		nextOrdering: max(firstOrdered, known.Length+min(known.Length/2, settledHeaps)),
 	}
 	e.witnesses.areOrdered = false
 	for _, entry := range e.Listed {
@@ -126,11 +125,11 @@ func (e *Engine) Start(
 	for heap := e.buffer.Origin; heap < first; heap++ {
 		e.buffer.set(heap, NoCode)
 	}
-	return ReadCodes(ctx, store, first, e.buffer.Range(first, e.Length))
+	return readCodes(ctx, store, first, e.buffer.Range(first, e.Length))
 }
 
-// ReadCodes fills out with the codes of the heaps from one on.
-func ReadCodes(ctx context.Context, store Store, from int, out []uint8) error {
+// readCodes fills out with the codes of the heaps from one on.
+func readCodes(ctx context.Context, store Store, from int, out []uint8) error {
 	for done := 0; done < len(out); {
 		codes, err := store.Codes(ctx, from+done, from+len(out))
 		if err != nil {
@@ -272,7 +271,7 @@ func (e *Engine) keep(ctx context.Context, end int) error {
 	}
 	if exceptions := e.late.takeExceptions(end); len(exceptions) > 0 {
 		e.Exceptions += len(exceptions)
-		entries = Merge(entries, exceptions)
+		entries = merge(entries, exceptions)
 	}
 	if err := e.store.Keep(ctx, e.Length, e.buffer.Range(e.Length, end), entries); err != nil {
 		return err
@@ -281,8 +280,8 @@ func (e *Engine) keep(ctx context.Context, end int) error {
 	return outgrown
 }
 
-// Merge returns the entries of two lists in ascending order, each once.
-func Merge(a, b []Entry) []Entry {
+// merge returns the entries of two lists in ascending order, each once.
+func merge(a, b []Entry) []Entry {
 	all := slices.Concat(a, b)
 	slices.SortFunc(all, func(x, y Entry) int { return cmp.Compare(x.Heap, y.Heap) })
 	return slices.Compact(all)

@@ -296,8 +296,8 @@ func TestACancelledSearchDoesNotAskForHalves(t *testing.T) {
 	space := NewSpace(&Rule{Unequal: []int{0}, Equal: []int{0}}, Mask{Bits: 1})
 	for _, frozen := range []bool{false, true} {
 		e := &Engine{Recurrence: &Recurrence{Space: space}, store: &cancelledStore{}, Frozen: frozen}
-		e.Depth.Side, e.buffer = 10, Buffer{Codes: make([]uint8, 100)}
-		s := search{Engine: e, ctx: t.Context(), heap: 100}
+		e.Depth.Side, e.buffer = 2*firstScan, Buffer{Codes: make([]uint8, 8*firstScan)}
+		s := search{Engine: e, ctx: t.Context(), heap: 8 * firstScan}
 		s.hasWitness()
 		if !errors.Is(s.err, context.Canceled) || e.Depth.Halves {
 			t.Errorf("frozen %t: %v, with %+v", frozen, s.err, e.Depth)

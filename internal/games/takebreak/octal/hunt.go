@@ -57,10 +57,11 @@ var fullRow = [laneCount]uint64(slices.Repeat([]uint64{^uint64(0)}, laneCount))
 func (r *Recurrence) fitGathered(misses int) {
 	// At one miss in so many blocks, gathering more costs as much as it saves.
 	const blocksPerMiss = 4
-	gathered := int(r.gathered.Load())
-	step := gathered/128 + 1
-	gathered += step * (misses*blocksPerMiss - 1)
-	r.gathered.Store(int64(min(max(gathered, 0), len(r.far))))
+	before, step := r.gathered.Load(), len(r.far)/256+1
+	// Other threads read it, so it is not written without need.
+	if after := max(before+int64(step*(misses*blocksPerMiss-1)), 0); after != before {
+		r.gathered.Store(after)
+	}
 }
 
 // huntGo lists the least codes of the groups that the first so many partners do not give, and strikes off those

@@ -10,6 +10,8 @@ const (
 	// The order is learned from sampledHeaps, which costs as much as some hundred thousand heaps do.
 	sampledHeaps = 1 << 10
 	firstOrdered = 1 << 18
+	// An Engine that is soon started anew would not repay it, so it first runs for a while, or settledHeaps.
+	settledHeaps = 1 << 20
 	// orderGrowth is by how many times the heaps grow before it is learned again.
 	orderGrowth = 16
 )

@@ -43,8 +43,10 @@ type Recurrence struct {
 
 	// The rest is a plan, which changes no guess. The first groups of codes hold those of nearly all heaps.
 	groups int
-	near   nearTerms
-	far    []partner
+	// pastPlan counts the latest guesses that were in no such group.
+	pastPlan int
+	near     nearTerms
+	far      []partner
 	// The far terms from firstAhead on all lie aheadDistance back or more.
 	firstAhead int
 	// gathered is how many of those are gathered before the rest are hunted.
@@ -160,6 +162,7 @@ func (r *Recurrence) removalIsCommon(heap int) bool {
 // Guess sets the codes of the heaps in [from, to). The buffer must hold the reach before them.
 // A heap to which the terms give every code gets NoCode.
 func (r *Recurrence) Guess(b Buffer, from, to int) {
+	r.pastPlan = 0
 	isShared := r.crew.threads() > 1 && to-from > aheadDistance && (len(r.far)-r.firstAhead)*r.groups >= fewestAhead
 	switch {
 	case isShared:
@@ -172,7 +175,13 @@ func (r *Recurrence) Guess(b Buffer, from, to int) {
 	default:
 		for heap := r.near.guess(b, from, to, nil); heap < to; heap = r.near.guess(b, heap+1, to, nil) {
 			b.set(heap, r.guessOne(b, heap))
+			r.pastPlan++
 		}
+	}
+	// Large values may come in bursts, which the last tuning has not seen.
+	const fewestCounted, manyPastPlan = 1 << 10, 32 // one heap in so many
+	if to-from >= fewestCounted && r.pastPlan*manyPastPlan > to-from {
+		r.Tune(b.Range(from, to))
 	}
 }
 
@@ -212,6 +221,8 @@ func (r *Recurrence) guessSeeded(b Buffer, first, end int) {
 		b.set(heap, r.guessOne(b, heap))
 		if int(b.At(heap)) < r.near.codes {
 			misses++
+		} else {
+			r.pastPlan++
 		}
 	}
 	r.fitGathered(misses)

@@ -53,11 +53,11 @@ func (s *search) hasWitness() bool {
 	const frequentCodes = 4
 	ranked := s.witnesses.ranked
 	frequent := min(frequentCodes, len(ranked))
-	if s.trySampled(ranked[:frequent]) || s.scan(1, min(firstScan, s.Depth.Side+1)) > 0 ||
-		s.trySampled(ranked[frequent:]) {
+	scanned := min(firstScan, s.Depth.Side+1)
+	if s.trySampled(ranked[:frequent]) || s.scan(1, scanned) > 0 || s.trySampled(ranked[frequent:]) {
 		return true
 	}
-	for from, last := 1, s.Depth.Side; s.err == nil; from, last = last+1, 2*last {
+	for from, last := scanned, s.Depth.Side; s.err == nil; from, last = last+1, 2*last {
 		if side := s.findSplit(from, min(last, s.heap/2)+1); side > 0 {
 			s.Depth.Side = last
 			return true
@@ -121,7 +121,9 @@ func (s *search) trySampled(others []uint8) bool {
 			continue
 		}
 		for _, distance := range s.witnesses.sampled[code^other] {
-			if before[len(before)-int(distance)] == other {
+			// A large side of the other's code might be that very heap.
+			areTwoHeaps := code != 0 || 2*int(distance) < s.heap
+			if before[len(before)-int(distance)] == other && areTwoHeaps {
 				return true
 			}
 		}

@@ -93,7 +93,7 @@ func (v *verifier) verifySingly(b Buffer, heap int, code uint8) {
 // hasSmallWitness reports whether a heap reaches a rare code by a move that leaves one common heap, or a small side.
 func (w *witnesses) hasSmallWitness(b Buffer, heap int, code uint8) bool {
 	// The smallest sides serve some heaps best, and the largest others. Each kind has a short scan first.
-	const shortScan = 1 << 12
+	const shortScan = 1 << 10
 	before, short := b.Range(b.Origin, heap), min(shortScan, len(w.sides)/2)
 	smallest := len(w.sides) - short
 	if w.scanFinds(before, smallest, len(w.sides), code) || w.scanFinds(before, 0, short, code) {

@@ -16,6 +16,8 @@ type witnesses struct {
 	depth *Depth
 	// lastRare is the latest rare heap that the Engine has found, or 0.
 	lastRare int
+	// lastSide is the largest side that is surely not the same heap as the other.
+	lastSide int
 	// sides has the codes of the small heaps, from the largest down to heap 1.
 	sides []uint8
 	// sampled lists by code the distances of the listed heaps within the margin. A distance is a side and what is taken.
@@ -46,18 +48,17 @@ const (
 	mostSides    = 1 << 15
 	mostPartners = 1 << 12
 	// missCycles is about what it costs to find a witness that gathering has missed.
-	missCycles = 60
+	missCycles = 130
 )
 
 // choose fits the lists to the latest codes.
 func (w *witnesses) choose(ctx context.Context, e *Engine, latest []uint8) error {
 	w.Space, w.depth = e.Space, &e.Depth
-	// A side that is less than half the total cannot be the same heap as the other.
 	taken := e.Rule.MostTaken()
-	lastSide := min(e.margin-taken, (e.Length-1-taken)/2)
-	w.sample(Between(e.Listed, 1, lastSide+1))
-	w.sides = slices.Grow(w.sides[:0], mostSides)[:min(lastSide, mostSides)]
-	if err := ReadCodes(ctx, e.store, 1, w.sides); err != nil {
+	w.lastSide = min(e.margin-taken, (e.Length-1-taken)/2)
+	w.sample(Between(e.Listed, 1, min(e.margin, e.Length)-taken+1))
+	w.sides = slices.Grow(w.sides[:0], mostSides)[:min(w.lastSide, mostSides)]
+	if err := readCodes(ctx, e.store, 1, w.sides); err != nil {
 		return err
 	}
 	w.rank(latest)
@@ -128,7 +129,9 @@ func (w *witnesses) choosePartners() {
 		for _, code := range w.ranked {
 			distances := w.sampled[code]
 			for _, distance := range distances[min(first, len(distances)):min(first+takes, len(distances))] {
-				w.partners = append(w.partners, partnerOf(term{-distance, uint32(code)}))
+				if int(distance) <= w.lastSide {
+					w.partners = append(w.partners, partnerOf(term{-distance, uint32(code)}))
+				}
 			}
 		}
 		if first == 0 {

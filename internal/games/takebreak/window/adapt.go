@@ -55,12 +55,12 @@ func startRun(
 		if int(slices.Max(head)) >= mask.CodedValues() || mask.Bits >= limit.WindowSpan {
 			break
 		}
-		rares, depth := octal.Survey(mask, head).Rares, depthOf(rule, head)
-		if len(rares)*len(rule.Unequal) > mostTerms {
+		known, depth := octal.Survey(mask, head), depthOf(rule, head)
+		if len(known.Rares)*len(rule.Unequal) > mostTerms {
 			break
 		}
-		if depth > 0 && len(octal.Between(rares, depth+1, length)) <= FewLate {
-			return newRun(game, config, sizes, octal.NewSpace(rule, mask), head)
+		if depth > 0 && len(octal.Between(known.Rares, depth+1, length)) <= FewLate {
+			return newRun(game, config, sizes, octal.NewSpace(rule, mask), head, known)
 		}
 	}
 	return nil, errors.ErrUnsupported

@@ -52,6 +52,8 @@ type Run struct {
 	cycle
 	// peak is the first heap with the largest value.
 	peak octal.Entry
+	// headListed has the heaps of the head that an Engine lists.
+	headListed []octal.Entry
 	// seldom and depth are those of octal.Known.
 	seldom uint16
 	depth  octal.Depth
@@ -67,16 +69,17 @@ type Run struct {
 // longestRun keeps sums of heaps from wrapping.
 const longestRun = math.MaxInt / 4
 
-// newRun returns a run that has got to the end of its head.
+// newRun returns a run that has got to the end of its head, of which it is given the survey.
 func newRun(
 	game impartial.Game,
 	config impartial.Config,
 	sizes Sizes,
 	space *octal.Space,
 	head []uint16,
+	known octal.Known,
 ) (*Run, error) {
 	config = config.WithDefaults()
-	name, known := "the window of "+game.String(), octal.Survey(space.Mask, head)
+	name := "the window of " + game.String()
 	largest := slices.Max(head)
 	threads := affordableThreads(config)
 	r := &Run{
@@ -85,6 +88,7 @@ func newRun(
 		account:       new(config.Memory.Account(name)),
 		history:       newHistory(&record{head: head, length: len(head)}, space, known.Rares, sizes, threads),
 		peak:          octal.Entry{Heap: slices.Index(head, largest), Value: largest},
+		headListed:    known.Listed,
 		seldom:        known.Seldom,
 		depth:         octal.Depth{Side: depthOf(space.Rule, head)},
 		engineAccount: config.Memory.Account(name),
@@ -224,11 +228,12 @@ func (r *Run) newEngine(
 	from int,
 	account *limit.Account,
 ) (*octal.Engine, error) {
-	known := octal.Survey(r.space.Mask, r.head)
-	known.Length, known.Span, known.Seldom, known.Depth = from, r.span(), r.seldom, r.depth
 	listed := octal.Between(r.listed, 0, from)
-	known.Listed = append(known.Listed, listed...)
-	known.Rares = append(known.Rares, r.raresAmong(listed)...)
+	known := octal.Known{
+		Length: from, Span: r.span(), Seldom: r.seldom, Depth: r.depth,
+		Rares:  slices.Concat(r.headRares, r.raresAmong(listed)),
+		Listed: slices.Concat(r.headListed, listed),
+	}
 	engine := new(octal.Engine)
 	return engine, engine.Start(ctx, h.recurrence, store, known, r.sizes.Batch, account)
 }

@@ -70,7 +70,7 @@ func Resume(
 	if largest := max(slices.Max(head), snapshot.Max); int(largest) >= mask.CodedValues() {
 		return nil, falseClaim("no window under that mask holds the value %d", largest)
 	}
-	r, err := newRun(game, config, sizes, octal.NewSpace(rule, mask), head)
+	r, err := newRun(game, config, sizes, octal.NewSpace(rule, mask), head, octal.Survey(mask, head))
 	if err != nil {
 		return nil, err
 	}
