@@ -70,16 +70,17 @@ func (e emitter) trial(set instructionSet, name string, sharing int) {
 		for part := 0; part < rowBytes; part += set.bytes {
 			for row := 0; row < groupRows; row += sharing {
 				start := at(rows, rowBytes*(row+row/sharing)+part)
-				common := e.load(set, start)
-				e.VFMADD213PD(base, low, common)
+				// A copy of a register and a product with memory take fewer slots than a load and a product.
+				common := e.vector(set)
+				e.VMOVAPD(base, common)
+				e.VFMADD231PD(start, low, common)
 				for i := range sharing {
 					f, sum := start.Offset(rowBytes*(1+i)), common
-					if i == sharing-1 {
-						e.VFMADD231PD(f, whole, sum)
-					} else {
-						sum = e.load(set, f)
-						e.VFMADD213PD(common, whole, sum)
+					if i < sharing-1 {
+						sum = e.vector(set)
+						e.VMOVAPD(common, sum)
 					}
+					e.VFMADD231PD(f, whole, sum)
 					use(sum, 8*(row+i)+part/8)
 				}
 			}
