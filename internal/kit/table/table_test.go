@@ -26,7 +26,11 @@ func checkHolds(t *testing.T, table *Table, want []uint64) {
 func TestAppendAllAndRepeatAreAppendManyTimes(t *testing.T) {
 	for _, large := range []uint64{255, 256, 1 << 16, 1 << 32} {
 		table, want := New(limit.NewMemory(1<<20)), []uint64{7, 1, 2, large, 3}
-		if err := errors.Join(AppendAll(table, want[:2]), AppendAll(table, want[2:]), table.Repeat(3, 5000)); err != nil {
+		if err := errors.Join(
+			AppendAll(table, want[:2]),
+			AppendAll(table, want[2:]),
+			table.Repeat(3, 5000),
+		); err != nil {
 			t.Fatal(err)
 		}
 		for len(want) < 5000 {

@@ -94,15 +94,12 @@ func extendDensely[T table.Cell](ctx context.Context, b *Builder, length int) er
 // on from the windows that are swept already, until one stays open and the given value is passed.
 func sweepKnown[T table.Cell](k *marks, g []T, total int, sets *splitSets, value uint64) {
 	k.reset()
-	// Small heaps have few values, so they come last, when the filter stops most of their pairs.
 	first, end := max(total-len(g)+1, 1), smallerSidesEnd(total)
-	turn := first + max(end-first, 0)/4&^(vectorPairs-1)
 	// The first sweep is about as long as it takes to see enough values for the filter to pay.
 	length := max(min(k.window(), wideFilter)/2, vectorPairs)
 	set, window := sets.of(total), sets.swept[total-sets.firstTotal]
 	for full := true; window < k.span && (full || uint64(window) <= value); window += k.window() {
-		full = sweepWindow(k, g, total, window, k.sweeps(turn, end, length)) ||
-			sweepWindow(k, g, total, window, k.sweeps(first, turn, longestSweep))
+		full = sweepWindow(k, g, total, window, k.sweeps(first, end, length))
 		for first := window; first < window+k.window(); first += 64 {
 			set[first/64] |= packMarks(k.seen[first:])
 		}

@@ -49,12 +49,8 @@ func (s *search) hasWitness() bool {
 			return true
 		}
 	}
-	// The sides that need a frequent code beside them are tried before the scan, which is the cheaper for the others.
-	const frequentCodes = 4
-	ranked := s.witnesses.ranked
-	frequent := min(frequentCodes, len(ranked))
 	scanned := min(firstScan, s.Depth.Side+1)
-	if s.trySampled(ranked[:frequent]) || s.scan(1, scanned) > 0 || s.trySampled(ranked[frequent:]) {
+	if s.trySampled() || s.scan(1, scanned) > 0 {
 		return true
 	}
 	for from, last := scanned, s.Depth.Side; s.err == nil; from, last = last+1, 2*last {
@@ -113,12 +109,12 @@ func (s *search) scan(from, to int) (side int) {
 	return side
 }
 
-// trySampled tries the sampled sides that need one of some codes beside them, if the latest heaps have had that.
-func (s *search) trySampled(others []uint8) bool {
+// trySampled tries the sampled sides beside which the latest heaps would do, those that need a frequent code first.
+func (s *search) trySampled() bool {
 	before, code := s.buffer.Range(s.buffer.Origin, s.heap), s.RareCode(s.value)
-	for _, other := range others {
+	for _, other := range s.witnesses.ranked {
 		if s.witnesses.counts[other] == 0 {
-			continue
+			break
 		}
 		for _, distance := range s.witnesses.sampled[code^other] {
 			// A large side of the other's code might be that very heap.
