@@ -2,7 +2,6 @@ package octal
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/nimber/nimber/internal/kit/table"
@@ -94,12 +93,9 @@ func extendDensely[T table.Cell](ctx context.Context, b *Builder, length int) er
 // on from the windows that are swept already, until one stays open and the given value is passed.
 func sweepKnown[T table.Cell](k *marks, g []T, total int, sets *splitSets, value uint64) {
 	k.reset()
-	first, end := max(total-len(g)+1, 1), smallerSidesEnd(total)
-	// The first sweep is about as long as it takes to see enough values for the filter to pay.
-	length := max(min(k.window(), wideFilter)/2, vectorPairs)
 	set, window := sets.of(total), sets.swept[total-sets.firstTotal]
 	for full := true; window < k.span && (full || uint64(window) <= value); window += k.window() {
-		full = sweepWindow(k, g, total, window, k.sweeps(first, end, length))
+		full = sweepWindow(k, g, total, window)
 		for first := window; first < window+k.window(); first += 64 {
 			set[first/64] |= packMarks(k.seen[first:])
 		}
@@ -107,11 +103,13 @@ func sweepKnown[T table.Cell](k *marks, g []T, total int, sets *splitSets, value
 	sets.swept[total-sets.firstTotal] = window
 }
 
-// sweepWindow marks the values in a window that a total's splits have, over some
-// ranges of smaller sides. It reports whether the window is full, and then stops early.
-func sweepWindow[T table.Cell](k *marks, g []T, total, window int, ranges iter.Seq2[int, int]) (full bool) {
+// sweepWindow marks the values in a window that a total's splits have whose sides
+// are both in g. It reports whether the window is full, and then stops early.
+func sweepWindow[T table.Cell](k *marks, g []T, total, window int) (full bool) {
+	// The first sweep is about as long as it takes to see enough values for the filter to pay.
+	firstLength := max(min(k.window(), wideFilter)/2, vectorPairs)
 	least := uint64(window) // that is not marked
-	for from, to := range ranges {
+	for from, to := range k.sweeps(max(total-len(g)+1, 1), smallerSidesEnd(total), firstLength) {
 		sweep(k, g, window, total, from, to)
 		least = k.mex(least)
 		if least >= uint64(window+k.window()) {

@@ -16,9 +16,16 @@
 // # Words
 //
 // Throughout, g is the table of values. The total of a split is the tokens that it leaves, and its sides
-// are the two heaps. To sweep is to mark the values of many splits of one total (marks.go). A mask sorts
-// heaps into common and rare ones, and a code is a value's number among those of its sort (mask.go).
-// A witness is a move to a rare value.
+// are the two heaps. To sweep is to mark the values of many splits of one total (marks.go).
+//
+// A mask sorts heaps into common and rare ones. Below this comment, a code is never a game, but a value's number among
+// those of its sort (mask.go). The Engine has these words besides:
+//
+//   - a term is a split with one rare side, or a move that leaves one heap, seen as a distance back (recurrence.go);
+//   - the margin is how far back the Engine holds codes, and a rare heap past it is late (late.go);
+//   - a witness is a move to a rare value, and the listed heaps are the sides that are tried first for one;
+//   - a partner is a term or such a side, as a kernel reads it; a lane is one of the 64 heaps that it serves at once;
+//   - to gather is to collect all codes that partners give (gather.go), and to hunt is to look for a few (hunt.go).
 //
 // # Memory
 //

@@ -115,9 +115,9 @@ func (e *Engine) Start(
 	for _, entry := range Between(e.Rares, r.firstLate(), e.Length) {
 		e.late.add(e.Space, entry)
 	}
-	size := r.margin + r.margin/4 + bufferBatches*longestBatch + 4*Padding + sampledHeaps
+	size := r.margin + r.margin/4 + bufferBatches*longestBatch + 4*Padding + learnedHeaps
 	witnessBytes := r.crew.threads()*verifierBytes(r.margin) + min(r.margin, mostSides)
-	if err := account.Take(uint64(size + witnessBytes)); err != nil {
+	if err := account.Take(uint64(size + witnessBytes + orderBytes)); err != nil {
 		return err
 	}
 	e.buffer = Buffer{e.firstKept(e.Length), slices.Grow(e.buffer.Codes[:0], size)[:size]}
@@ -142,7 +142,7 @@ func readCodes(ctx context.Context, store Store, from int, out []uint8) error {
 
 // firstKept returns where the buffer must begin for the sake of a heap: at a multiple of 64.
 func (e *Engine) firstKept(heap int) int {
-	return (heap - e.margin - sampledHeaps - laneCount) &^ (laneCount - 1)
+	return (heap - e.margin - learnedHeaps - laneCount) &^ (laneCount - 1)
 }
 
 // valueLimit is above every value that the Engine can take.

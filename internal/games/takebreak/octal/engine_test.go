@@ -148,7 +148,7 @@ func TestEveryPlanGuessesAsTheRecurrenceIsDefined(t *testing.T) {
 			r.terms = append(r.terms, term{int32(-distance), random.Uint32N(uint32(span))})
 		}
 		r.groups = []int{1, 1, 1 + random.IntN(maxGroups), maxGroups}[random.IntN(4)]
-		r.gathered.Store(int64(random.IntN(len(r.terms))))
+		r.beforeHunt.Store(int64(random.IntN(len(r.terms))))
 		r.plan()
 		end := reach + random.IntN(reach)
 		want := Buffer{Codes: make([]uint8, end+Padding)}

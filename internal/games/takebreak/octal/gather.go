@@ -59,8 +59,6 @@ func gatherGo(sets *laneSets, groups int, codes []uint8, at int, partners []part
 const (
 	lowBits  = 0x0101010101010101 // of each byte
 	highBits = 0x8080808080808080
-	// highBitsToTop, as a factor, gathers the high bit of each byte into the top byte.
-	highBitsToTop = 0x0002040810204081
 )
 
 func hasZeroByte(word uint64) bool { return (word-lowBits)&^word&highBits != 0 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	longList, shortList = 12, 4
-	// fewestBeforeHunt partners are always gathered.
+	// The kernel must gather fewestBeforeHunt partners.
 	fewestBeforeHunt = 4
 )
 
@@ -30,7 +30,7 @@ func (r *Recurrence) huntPays(terms int) bool {
 // collect sets each lane's set to the codes that far[from:] give it. It may add any codes but the least few that
 // are missing. If nearer terms give all of these, the heap is left to guessOne.
 func (r *Recurrence) collect(sets *laneSets, b Buffer, first, from int) {
-	at, firstHunted := first-b.Origin, r.firstAhead+fewestBeforeHunt+int(r.gathered.Load())
+	at, firstHunted := first-b.Origin, r.firstAhead+fewestBeforeHunt+int(r.beforeHunt.Load())
 	if !r.huntPays(len(r.far) - firstHunted) {
 		gather(sets, r.groups, b.Codes, at, r.far[from:])
 		return
@@ -53,19 +53,19 @@ func (r *Recurrence) collect(sets *laneSets, b Buffer, first, from int) {
 
 var fullRow = [laneCount]uint64(slices.Repeat([]uint64{^uint64(0)}, laneCount))
 
-// fitGathered follows a block in which so many heaps needed more than their lists.
-func (r *Recurrence) fitGathered(misses int) {
+// fitHunt follows a block in which so many heaps needed more than their lists.
+func (r *Recurrence) fitHunt(misses int) {
 	// At one miss in so many blocks, gathering more costs as much as it saves.
 	const blocksPerMiss = 4
-	before, step := r.gathered.Load(), len(r.far)/256+1
+	before, step := r.beforeHunt.Load(), len(r.far)/256+1
 	// Other threads read it, so it is not written without need.
 	if after := max(before+int64(step*(misses*blocksPerMiss-1)), 0); after != before {
-		r.gathered.Store(after)
+		r.beforeHunt.Store(after)
 	}
 }
 
 // huntGo lists the least codes of the groups that the first so many partners do not give, and strikes off those
-// that the others give. There must be two others. The first lane's heap is codes[at].
+// that the others give. There must be fewestBeforeHunt of the first, and two others. The first lane's heap is codes[at].
 func huntGo(list *shortlist, groups int, codes []uint8, at int, partners []partner, gathered int) {
 	var first, early, late laneSets
 	firstLate := (gathered + len(partners)) / 2

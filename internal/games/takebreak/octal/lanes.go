@@ -5,13 +5,6 @@ import "math/bits"
 // Where many codes are frequent, witnesses are found for a block of 64 heaps at a time. The kernel that serves the
 // guess gathers the codes that the first partners give. What is still missing is looked for singly.
 
-// lanes is the part of a verifier that does so.
-type lanes struct {
-	// gathered is how many of the partners are gathered.
-	gathered int
-	sets     laneSets
-}
-
 // verifyByGathering looks for the witnesses of one block.
 func (v *verifier) verifyByGathering(b Buffer, first, end int) {
 	v.gathered = min(v.gathered, len(v.partners))

@@ -16,7 +16,7 @@ const marked = 0xFF
 const (
 	// vectorPairs is how many pairs the vector kernels take in a step.
 	vectorPairs = 256
-	// longestSweep is how many pairs pass one filter before it is made anew.
+	// longestSweep is the most pairs that pass one filter before it is made anew.
 	longestSweep = 1 << 13
 )
 

@@ -112,7 +112,7 @@ func padded(terms []term, first int, all []term) []term {
 }
 
 // guess sets the codes of the heaps from one on, and returns the first that it has not set: to,
-// or one whose code is too large for the plan. The seeds may be nil.
+// or one to which the plan and the seeds leave no code. The seeds may be nil.
 func (n *nearTerms) guess(b Buffer, from, to int, seeds *seeded) int {
 	for heap := from; heap < to; heap++ {
 		heap += n.guessBlocks(b, heap, to, seeds)

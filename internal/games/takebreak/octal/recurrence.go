@@ -16,6 +16,7 @@ import (
 //
 //   - near terms are done by one kernel, in blocks of 16 heaps and then heap by heap (near.go);
 //   - far terms, where they are many, are gathered for 64 heaps at once (gather.go), and seed that kernel;
+//   - where codes are many too, most far terms only hunt the least few that are still missing (hunt.go);
 //   - terms from aheadDistance on are gathered by all threads, ahead of the one that guesses.
 
 // A term gives the code of the heap at a negative offset, XORed with xor, unless that heap has NoCode.
@@ -49,13 +50,13 @@ type Recurrence struct {
 	far      []partner
 	// The far terms from firstAhead on all lie aheadDistance back or more.
 	firstAhead int
-	// gathered is how many of those are gathered before the rest are hunted.
-	gathered atomic.Int64
-	seeds    laneSets
-	ahead    [aheadBlocks]aheadBlock
+	// So many of those, and fewestBeforeHunt more, are gathered before the rest hunt.
+	beforeHunt atomic.Int64
+	seeds      laneSets
+	ahead      [aheadBlocks]aheadBlock
 }
 
-// An aheadBlock holds what the terms from firstAhead on give the heaps below end.
+// An aheadBlock holds what collect has made of the terms from firstAhead on, for the heaps below end.
 type aheadBlock struct {
 	sets laneSets
 	end  atomic.Int64
@@ -129,7 +130,7 @@ func (r *Recurrence) plan() {
 	if (len(r.terms)-nears)*words < fewestGathered {
 		nears = len(r.terms)
 	}
-	// While the far terms stay the same, they keep the order that they have been given.
+	// No term is ever removed, so as many far terms are the same ones. They then keep the order of order.go.
 	if far := r.terms[nears:]; len(far) != len(r.far) {
 		r.far = r.far[:0]
 		for _, t := range far {
@@ -225,7 +226,7 @@ func (r *Recurrence) guessSeeded(b Buffer, first, end int) {
 			r.pastPlan++
 		}
 	}
-	r.fitGathered(misses)
+	r.fitHunt(misses)
 }
 
 // A codeSet has a mark for each code.
@@ -237,7 +238,7 @@ func (s *codeSet) least() uint8 {
 	return uint8(bytes.IndexByte(s[:], 0))
 }
 
-// guessOne is the recurrence as it is defined. It takes the heaps whose codes are too large for the plan.
+// guessOne is the recurrence as it is defined. It takes the heaps to which the plan leaves no code.
 func (r *Recurrence) guessOne(b Buffer, heap int) uint8 {
 	var given codeSet
 	r.markTerms(&given, b, heap)

@@ -109,7 +109,8 @@ func (s *search) scan(from, to int) (side int) {
 	return side
 }
 
-// trySampled tries the sampled sides beside which the latest heaps would do, those that need a frequent code first.
+// trySampled goes through the codes of the latest heaps, the most frequent first. For each it tries
+// the sampled sides that give the value if the other heap has that code.
 func (s *search) trySampled() bool {
 	before, code := s.buffer.Range(s.buffer.Origin, s.heap), s.RareCode(s.value)
 	for _, other := range s.witnesses.ranked {

@@ -51,6 +51,7 @@ func (s *strip) all(yield func(int) bool) {
 // whether any is. The codes come in multiples of 64.
 func markGo(marks, codes []uint8, xor uint8, least [2]uint8) bool {
 	const eachPair = 0x0001000100010001
+	const highBitsToTop = 0x0002040810204081 // as a factor, it gathers the high bit of each byte into the top byte
 	flip, bound := lowBits*uint64(xor), eachPair*uint64(binary.LittleEndian.Uint16(least[:]))
 	var all uint8
 	for i := range len(codes) / 8 {

@@ -23,7 +23,9 @@ type doubt struct {
 type verifier struct {
 	*witnesses
 	planes
-	lanes
+	// gathered is how many of the partners are gathered into the sets.
+	gathered int
+	sets     laneSets
 	// gathers says that there are no planes, or that they have left too many heaps.
 	gathers bool
 	// singles counts the single searches.

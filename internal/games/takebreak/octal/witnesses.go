@@ -8,7 +8,7 @@ import (
 
 // A heap has a witness of the rare code k if it splits into two common heaps whose codes differ by k. Taking
 // the sides in order finds one slowly if no two frequent codes do. So they are chosen by code, one of each
-// in turn. This file lists them, and verifier.go tries them.
+// in turn, until order.go has learned better. This file lists them, and verifier.go tries them.
 
 // witnesses is what all verifiers share.
 type witnesses struct {
@@ -28,7 +28,7 @@ type witnesses struct {
 	// needed says, by heap parity, how many rare values lie below each code's common value.
 	needed [2][codeCount]uint16
 
-	// Gathering takes the first so many partners, and the first groups of codes.
+	// A verifier gathers some first partners, and the first groups of codes.
 	partners []partner
 	groups   int
 	// areOrdered says that the partners have the order of order.go.

@@ -5,8 +5,8 @@
 // recurrence, and every so often a state: enough consecutive values to go on from. Any heap is computed
 // again from the state before it (history.go). When a state comes again, the theorem below proves the period (cycle.go).
 //
-// A side is the smaller heap that a split leaves. The recurrence knows the rare heaps in the first half of the
-// head, and the later ones are late. The reach is how far back it reads, and so the length of a state.
+// The recurrence knows the rare heaps in the first half of the head, and the later ones are late.
+// The reach is how far back it reads, and so the length of a state.
 //
 // # The window theorem
 //

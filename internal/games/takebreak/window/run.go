@@ -95,8 +95,9 @@ func newRun(
 	}
 	r.depth.Side = max(r.depth.Side, r.lastRare())
 	r.spacing = max(sizes.Spacing, r.pageHeaps)
-	const valueBytes = 2
-	err := r.account.Take(uint64(valueBytes*(len(head)+2*sizes.Batch) + (r.mostStates()+1)*r.reach()))
+	const valueBytes, entryBytes = 2, 16
+	headBytes := valueBytes*len(head) + entryBytes*len(known.Listed)
+	err := r.account.Take(uint64(headBytes + valueBytes*2*sizes.Batch + (r.mostStates()+1)*r.reach()))
 	if err == nil {
 		err = r.reserve(r.account)
 	}

@@ -38,7 +38,7 @@ func (e emitter) hunt() {
 	e.leave()
 }
 
-// listMissing fills the shortlist. Each pass goes down the planes, and ends with the lowest
+// listMissing returns the long list. Each pass goes down the planes, and ends with the lowest
 // byte of each lane that is not full. On its way it sets the bit that the pass before has listed.
 func (e emitter) listMissing(planes, planeBytes reg.GPVirtual, places Mem) (codes []reg.VecVirtual) {
 	list, passes := e.GP64(), e.GP64()
