@@ -90,6 +90,9 @@ const (
 	longestPlan = 1 << 26
 	// A value is no longer seldom once mostListed heaps have it, or enough to sample and more than one in seldomShare.
 	mostListed, seldomShare = 2048, 1 << 14
+	// While all heaps with a high bit are listed, a rare heap with that bit needs no look at every split, for which a
+	// window computes all heaps again. So such values may come more often, as they do in the bursts of Grundy's game.
+	mostHighListed, highShare = 1 << 16, 1 << 11
 )
 
 // Start has the Engine go on from the heaps that the store has. It keeps only the room of any earlier
@@ -294,9 +297,12 @@ func (e *Engine) list(entry Entry) bool {
 	}
 	e.Listed = append(e.Listed, entry)
 	e.listedOf[entry.Value]++
-	count := e.listedOf[entry.Value]
-	isFrequent := count >= maxSamples && count > entry.Heap/seldomShare
-	if (isFrequent || count >= mostListed) && !e.Frozen {
+	count, most, share := e.listedOf[entry.Value], mostListed, seldomShare
+	if e.needsListedSide(entry.Value) {
+		most, share = mostHighListed, highShare
+	}
+	isFrequent := count >= maxSamples && count > entry.Heap/share
+	if (isFrequent || count >= most) && !e.Frozen {
 		e.Seldom = entry.Value + 1
 	}
 	return true

@@ -265,6 +265,20 @@ func TestAVerifierDoubtsJustTheHeapsWithoutASmallWitness(t *testing.T) {
 	}
 }
 
+// Grundy's game has thousands of heaps worth 256 near heap 47 million, and later rare ones that are worth more.
+func TestABurstOfAHighBitStaysListed(t *testing.T) {
+	const firstHeap, burst = 47_000_000, 10_000
+	for value, want := range map[uint16]uint16{256: 200, 255: 256} {
+		e := &Engine{Known: Known{Seldom: 200}}
+		for i := range burst {
+			e.list(Entry{firstHeap + i, value})
+		}
+		if e.Seldom != want || !e.needsListedSide(259) {
+			t.Errorf("after a burst of %d, the values from %d on are seldom; want %d", value, e.Seldom, want)
+		}
+	}
+}
+
 func TestReachFollowsTheFirstHeaps(t *testing.T) {
 	for code, want := range map[string]uint64{"0.104": sparseReach, "0.3303": sparseReach} {
 		b := newTestBuilder(ruleOf(code), unplanned, 1)

@@ -83,9 +83,7 @@ const (
 func (s *search) findSplit(from, to int) (side int) {
 	if to > quickScan {
 		side = s.tryListed(from, to)
-		// One side of any witness has this bit. If all such heaps are listed, no other split can be one.
-		highestBit := uint16(1) << bits.Len16(s.value) >> 1
-		if side > 0 || highestBit >= max(s.Seldom, 1) {
+		if side > 0 || s.needsListedSide(s.value) {
 			return side
 		}
 	}
@@ -97,6 +95,12 @@ func (s *search) findSplit(from, to int) (side int) {
 		s.learn(side)
 	}
 	return side
+}
+
+// needsListedSide reports whether every split of that value has a listed side. One side has the value's highest bit.
+func (k *Known) needsListedSide(value uint16) bool {
+	highestBit := uint16(1) << bits.Len16(value) >> 1
+	return highestBit >= max(k.Seldom, 1)
 }
 
 // scan is findSplit by a look at every split.
