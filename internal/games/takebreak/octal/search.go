@@ -49,8 +49,11 @@ func (s *search) hasWitness() bool {
 			return true
 		}
 	}
-	scanned := min(firstScan, s.Depth.Side+1)
-	if s.trySampled() || s.scan(1, scanned) > 0 {
+	// The sides that need a frequent code beside them are tried before the scan, which is the cheaper for the others.
+	const frequentCodes = 4
+	ranked := s.witnesses.ranked
+	frequent, scanned := min(frequentCodes, len(ranked)), min(firstScan, s.Depth.Side+1)
+	if s.trySampled(ranked[:frequent]) || s.scan(1, scanned) > 0 || s.trySampled(ranked[frequent:]) {
 		return true
 	}
 	for from, last := scanned, s.Depth.Side; s.err == nil; from, last = last+1, 2*last {
@@ -113,11 +116,11 @@ func (s *search) scan(from, to int) (side int) {
 	return side
 }
 
-// trySampled goes through the codes of the latest heaps, the most frequent first. For each it tries
+// trySampled goes through some ranked codes, as far as the latest heaps have had them. For each it tries
 // the sampled sides that give the value if the other heap has that code.
-func (s *search) trySampled() bool {
+func (s *search) trySampled(others []uint8) bool {
 	before, code := s.buffer.Range(s.buffer.Origin, s.heap), s.RareCode(s.value)
-	for _, other := range s.witnesses.ranked {
+	for _, other := range others {
 		if s.witnesses.counts[other] == 0 {
 			break
 		}

@@ -94,10 +94,11 @@ func (v *verifier) verifySingly(b Buffer, heap int, code uint8) {
 
 // hasSmallWitness reports whether a heap reaches a rare code by a move that leaves one common heap, or a small side.
 func (w *witnesses) hasSmallWitness(b Buffer, heap int, code uint8) bool {
-	// The smallest sides serve most heaps.
+	// The smallest sides serve some heaps best, and the largest others. Each kind has a short scan first.
 	const shortScan = 1 << 10
-	before, smallest := b.Range(b.Origin, heap), max(len(w.sides)-shortScan, 0)
-	if w.scanFinds(before, smallest, len(w.sides), code) {
+	before, short := b.Range(b.Origin, heap), min(shortScan, len(w.sides)/2)
+	smallest := len(w.sides) - short
+	if w.scanFinds(before, smallest, len(w.sides), code) || w.scanFinds(before, 0, short, code) {
 		return true
 	}
 	if w.depth.Halves && w.values[rare][heap&1][code] == 0 && w.Rule.leavesZero(heap) {
@@ -110,7 +111,7 @@ func (w *witnesses) hasSmallWitness(b Buffer, heap int, code uint8) bool {
 	}
 	// Soon after a rare heap, the witness may well be two rare sides, which only a search tries.
 	followsRare := heap-w.lastRare < len(w.sides)
-	return !followsRare && w.scanFinds(before, 0, smallest, code)
+	return !followsRare && w.scanFinds(before, short, smallest, code)
 }
 
 // scanFinds reports whether one of sides[from:to] gives a rare code to the heap that follows the codes before.
