@@ -48,7 +48,7 @@ const (
 	mostSides    = 1 << 15
 	mostPartners = 1 << 12
 	// missCycles is about what it costs to find a witness that gathering has missed.
-	missCycles = 130
+	missCycles = 80
 )
 
 // choose fits the lists to the latest codes.

@@ -57,12 +57,7 @@ func (r *Run) probe(page octal.Buffer, first int) error {
 		return err
 	}
 	firstProbe := first - first%r.sizes.Probe + r.sizes.Probe
-	// The hashes come first, so that the reads of their slots wait for memory together.
-	r.hashes = r.hashes[:0]
-	for at := firstProbe; at <= r.length; at += r.sizes.Probe {
-		r.hashes = append(r.hashes, r.index.hash(page.Range(at-r.reach(), at)))
-	}
-	for i, hash := range r.hashes {
+	for i, hash := range r.hashStates(page, firstProbe, r.length+1, r.sizes.Probe) {
 		at := firstProbe + i*r.sizes.Probe
 		if slot := *r.index.find(hash); slot != 0 && r.again == 0 {
 			r.compare(r.states[(slot&lowBits)-1], page.Range(at-r.reach(), at), at)
@@ -91,9 +86,8 @@ func (r *Run) updateIndex() error {
 		x.states = 0
 	}
 	for ; x.states < len(r.states); x.states++ {
-		codes := r.probed(r.states[x.states])
-		for offset := range r.sizes.Probe {
-			hash := x.hash(codes[offset:][:r.reach()])
+		saved := r.states[x.states]
+		for _, hash := range r.hashStates(r.probed(saved), saved.at, saved.at+r.sizes.Probe, 1) {
 			*x.find(hash) = hash&^lowBits | uint64(x.states+1)
 		}
 	}
@@ -101,16 +95,24 @@ func (r *Run) updateIndex() error {
 }
 
 // probed returns a saved state's codes, and after them those that complete the next Probe-1 states.
-func (r *Run) probed(saved state) []uint8 {
+func (r *Run) probed(saved state) octal.Buffer {
 	end := saved.at + r.sizes.Probe - 1
 	b := octal.Buffer{Origin: saved.at - r.reach()}
 	b.Codes = slices.Concat(saved.codes, make([]uint8, r.sizes.Probe+octal.Padding))
 	r.compute(b, saved.at, end)
-	return b.Range(b.Origin, end)
+	b.Codes = b.Range(b.Origin, end)
+	return b
 }
 
-func (x *index) hash(codes []uint8) uint64 {
-	return maphash.Bytes(x.seed, codes[max(len(codes)-hashedCodes, 0):])
+// hashStates returns the hashes of the states before some heaps in [from, to), valid until the next call.
+// They come all at once, so that the reads of their slots wait for memory together.
+func (r *Run) hashStates(b octal.Buffer, from, to, step int) []uint64 {
+	length := min(r.reach(), hashedCodes)
+	r.hashes = r.hashes[:0]
+	for at := from; at < to; at += step {
+		r.hashes = append(r.hashes, maphash.Bytes(r.index.seed, b.Range(at-length, at)))
+	}
+	return r.hashes
 }
 
 // find returns the slot that has a hash, or else the empty one where it belongs.
@@ -124,7 +126,7 @@ func (x *index) find(hash uint64) *uint64 {
 
 // compare notes where the state before the heap at lies among those that follow a saved one, if it does.
 func (r *Run) compare(saved state, codes []uint8, at int) {
-	if offset := bytes.Index(r.probed(saved), codes); offset >= 0 && saved.at+offset < at {
+	if offset := bytes.Index(r.probed(saved).Codes, codes); offset >= 0 && saved.at+offset < at {
 		r.since, r.again = saved.at+offset, at-saved.at-offset
 	}
 }
