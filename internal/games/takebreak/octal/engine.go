@@ -244,13 +244,14 @@ func (e *Engine) accept(ctx context.Context, end int, doubts []doubt) (allRight 
 		if err := e.keep(ctx, d.heap); err != nil {
 			return false, err
 		}
-		missing, found, err := e.leastMissing(ctx, d)
+		option := Entry{d.heap, e.values[rare][d.heap&1][d.code]}
+		missing, err := e.isMissing(ctx, option)
 		if err != nil {
 			return false, err
 		}
-		if found {
+		if missing {
 			e.batch = max(e.batch/batchCut/laneCount, 1) * laneCount
-			return false, e.keepRare(ctx, Entry{d.heap, missing})
+			return false, e.keepRare(ctx, option)
 		}
 	}
 	affordable := roundUp(batchWork/(len(e.terms)+1)+1, laneCount)

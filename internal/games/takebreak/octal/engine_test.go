@@ -229,15 +229,16 @@ func smallDoubts(w *witnesses, b Buffer, from, to int) (doubts []doubt) {
 				}
 			}
 		}
-		code := slices.Index(reached[:], false)
-		if code >= 0 && w.values[rare][heap&1][code] < w.Entry(heap, b.At(heap)).Value {
-			doubts = append(doubts, doubt{heap, uint8(code)})
+		for code, value := range w.values[rare][heap&1] {
+			if !reached[code] && value < w.Entry(heap, b.At(heap)).Value {
+				doubts = append(doubts, doubt{heap, uint8(code)})
+			}
 		}
 	}
 	return doubts
 }
 
-func TestAVerifierDoubtsJustTheHeapsWithoutASmallWitness(t *testing.T) {
+func TestAVerifierDoubtsJustTheCodesWithoutASmallWitness(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, code := range []string{"0.106", "0.1076", "0.167", "0.6"} {
 		b := newTestBuilder(ruleOf(code), sparsely, 1)

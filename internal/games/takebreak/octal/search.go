@@ -13,20 +13,11 @@ import (
 // of heaps. So the listed heaps are tried as sides first. A value with a high bit needs a side that has such a
 // bit. If all those heaps are listed, no other split has to be looked at.
 
-// leastMissing returns the least rare value below the guess that the heap in doubt has no move to.
-func (e *Engine) leastMissing(ctx context.Context, d doubt) (value uint16, found bool, err error) {
-	guess := e.Entry(d.heap, e.buffer.At(d.heap))
-	rareValues := &e.values[rare][d.heap&1]
-	for code := int(d.code); code < codeCount && rareValues[code] < min(guess.Value, e.valueLimit()); code++ {
-		if code > int(d.code) && e.witnesses.hasSmallWitness(e.buffer, d.heap, uint8(code)) {
-			continue
-		}
-		s := search{Engine: e, ctx: ctx, heap: d.heap, value: rareValues[code]}
-		if !s.hasWitness() || s.err != nil {
-			return s.value, true, s.err
-		}
-	}
-	return 0, false, nil
+// isMissing reports whether a heap has no move to a rare value. A value past the limit is left to keep.
+func (e *Engine) isMissing(ctx context.Context, option Entry) (bool, error) {
+	s := search{Engine: e, ctx: ctx, heap: option.Heap, value: option.Value}
+	missing := option.Value < e.valueLimit() && !s.hasWitness()
+	return missing, s.err
 }
 
 // A search looks for a move from a heap to a rare value.

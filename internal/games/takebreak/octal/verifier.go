@@ -8,12 +8,12 @@ import (
 
 // A verifier looks for the witnesses of guesses. It finds nearly all for many heaps at once: by
 // planes where a few codes are frequent (planes.go), and else by gathering (lanes.go).
-// It looks for the rest singly, among the small sides. A heap for which that fails stays in doubt.
+// It looks for the rest singly, among the small sides. Where that fails, a doubt remains.
 
 // tileHeaps is the most heaps that are verified at a time.
 const tileHeaps = 8 * stripHeaps
 
-// A doubt is a heap with the least rare code for which the verifier has found no witness.
+// A doubt is a rare code below a heap's guess, for which the verifier has found no witness.
 type doubt struct {
 	heap int
 	code uint8
@@ -30,9 +30,8 @@ type verifier struct {
 	gathers bool
 	// singles counts the single searches.
 	singles int
-	// doubts has those of the tile, and doubted the same heaps by their remainders.
-	doubts  []doubt
-	doubted [tileHeaps]bool
+	// doubts has those of the tile.
+	doubts []doubt
 }
 
 // verifierBytes returns about the most that a verifier holds.
@@ -54,10 +53,9 @@ func (v *verifier) verify(b Buffer, from, to int) []doubt {
 	for from < to {
 		from = v.verifySome(b, from, to)
 	}
-	for _, d := range v.doubts {
-		v.doubted[d.heap%tileHeaps] = false
-	}
-	slices.SortFunc(v.doubts, func(a, b doubt) int { return cmp.Compare(a.heap, b.heap) })
+	slices.SortFunc(v.doubts, func(a, b doubt) int {
+		return cmp.Or(cmp.Compare(a.heap, b.heap), cmp.Compare(a.code, b.code))
+	})
 	return v.doubts
 }
 
@@ -80,15 +78,11 @@ func (v *verifier) verifySome(b Buffer, from, to int) int {
 	return to
 }
 
-// verifySingly notes a doubt unless it finds a witness. A heap's codes must come in ascending order.
+// verifySingly notes a doubt unless it finds a witness.
 func (v *verifier) verifySingly(b Buffer, heap int, code uint8) {
-	if v.doubted[heap%tileHeaps] {
-		return
-	}
 	v.singles++
 	if !v.hasSmallWitness(b, heap, code) {
 		v.doubts = append(v.doubts, doubt{heap, code})
-		v.doubted[heap%tileHeaps] = true
 	}
 }
 
