@@ -24,7 +24,7 @@ const (
 	// A code is slower if it takes so many times as long, and by more than noise, in the best of some runs.
 	tolerance = 1.1
 	noise     = 15 * time.Millisecond
-	runs      = 3
+	runs      = 9
 	// patience is how many times as long as the new build an old one may take, before it is stopped.
 	patience = 4
 )
