@@ -123,7 +123,7 @@ func sweepWindow[T table.Cell](k *marks, g []T, total, window int) (full bool) {
 func finishBlock[T table.Cell](ctx context.Context, b *Builder, k *marks, g []T, end int, sets *splitSets) error {
 	start, options := len(g), make([]uint64, sets.words)
 	for n := start; n < end; n++ {
-		// A code of thousands of digits has long blocks, and as many sets to join for each heap.
+		// A rule of thousands of digits has long blocks, and as many sets to join for each heap.
 		if n%pollHeaps == 0 && ctx.Err() != nil {
 			return context.Cause(ctx)
 		}

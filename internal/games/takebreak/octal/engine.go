@@ -236,6 +236,7 @@ func (e *Engine) verifyAndGuess(ctx context.Context, guessed, next int, chore fu
 }
 
 // accept settles the doubts, and keeps the heaps below end as far as the first wrong guess, which it corrects.
+// The doubts ascend by heap and then by code, so the first value that a heap misses is its true value.
 func (e *Engine) accept(ctx context.Context, end int, doubts []doubt) (allRight bool, err error) {
 	if e.Length == end {
 		return true, nil

@@ -9,11 +9,12 @@ import (
 
 // This file settles a doubt, by a search that is complete: it finds a witness if there is one.
 //
-// Such a heap has a value that few heaps have, and its witnesses may need a side that comes only after millions
+// The value in doubt is one that few heaps have, and its witnesses may need a side that comes only after millions
 // of heaps. So the listed heaps are tried as sides first. A value with a high bit needs a side that has such a
 // bit. If all those heaps are listed, no other split has to be looked at.
 
-// isMissing reports whether a heap has no move to a rare value. A value past the limit is left to keep.
+// isMissing reports whether a heap has no move to a rare value. A value past the limit counts as present:
+// the guess is then too large as well, and keep stops at it.
 func (e *Engine) isMissing(ctx context.Context, option Entry) (bool, error) {
 	s := search{Engine: e, ctx: ctx, heap: option.Heap, value: option.Value}
 	missing := option.Value < e.valueLimit() && !s.hasWitness()
