@@ -140,7 +140,9 @@ func (p page) open(query string) {
 func (p page) load(query string) {
 	p.Helper()
 	// A step without state keeps the browser from taking the same address for a reload.
-	p.run(`window.left = true; if (location.host) history.replaceState(null, "", "?left")`)
+	p.run(`window.left = true; if (location.host) history.replaceState(null, "", "?left")
+		// A late reply would put the address back, and the link would then only jump to its fragment.
+		history.replaceState = history.pushState = () => {}`)
 	get(p, chromedp.Navigate(p.url()+query))
 	p.until(`!window.left && document.querySelector("#picker option")`)
 }
