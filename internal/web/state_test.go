@@ -266,6 +266,9 @@ func testWalkThroughGames(p page) {
 	p.open("")
 	p.write("position", "9 4 7")
 	p.focus("picker")
+	// The first game to solve a typed text settles what its heaps are, and staircase would take these for a row.
+	p.press(kb.ArrowDown)
+	p.says("#origin", "from 9 4 7 in shrink")
 	games := get(p, chromedp.Evaluate[int](`document.querySelector("#picker").length`))
 	p.press(strings.Repeat(kb.ArrowDown, games))
 	p.until("true")
@@ -278,6 +281,14 @@ func testWalkThroughGames(p page) {
 	p.says("#origin", "from 9 4 7 in kayles")
 	p.put("picker", "wythoff")
 	p.holds("position", "(8,13)")
+
+	p.write("position", "5 6 1")
+	p.put("picker", "staircase")
+	p.says("#origin", "from 5 6 1 in staircase")
+	p.put("picker", "nim")
+	p.says("#origin", "from 9 4 7 in nim")
+	p.put("picker", "staircase")
+	p.holds("position", "5 6 1")
 }
 
 func testStopEndsAll(p page) {
