@@ -14,6 +14,8 @@ import (
 	"github.com/nimber/nimber/internal/games/catalog"
 	"github.com/nimber/nimber/internal/impartial"
 	"github.com/nimber/nimber/internal/kit/checkpoint"
+	"github.com/nimber/nimber/internal/kit/table"
+	"github.com/nimber/nimber/internal/limit"
 	"github.com/nimber/nimber/internal/solver"
 	"github.com/nimber/nimber/internal/values"
 )
@@ -90,6 +92,23 @@ func TestFiguresAgreeWithTheDefinition(t *testing.T) {
 		if row.AgreesWith != "" && !slices.Equal(nimValues[row.Game], nimValues[row.AgreesWith]) {
 			t.Errorf("%s does not agree with %s", row.Game, row.AgreesWith)
 		}
+	}
+}
+
+func TestALongProofKeepsItsCertificate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the proof takes 2e8 heaps")
+	}
+	const long, short = "0.104", "0.77"
+	dir := t.TempDir()
+	totals := totalsOf(t, newSurvey(dir, 1e9, long, short))
+	if totals.ByStatus[Proved] != 2 || checkpointsIn(t, dir) != 1 {
+		t.Fatalf("%+v, with %d checkpoints", totals, checkpointsIn(t, dir))
+	}
+	_, snapshot, err := checkpoint.Read(t.Context(), folder(dir).checkpointPath(long, ""), table.New(limit.NewMemory(0)))
+	must(t, err)
+	if snapshot == nil || snapshot.Pattern.Period != 11_770_282 {
+		t.Error("the checkpoint lacks the period")
 	}
 }
 

@@ -24,6 +24,9 @@ var slowGame = time.Second
 // largeTable is the size, in bytes, of a table that is collected before the next game starts.
 const largeTable = 16 << 20
 
+// longProof is the number of heaps from which a proof keeps its checkpoint, as the certificate that verify checks.
+const longProof = 1 << 25
+
 // errMoreCores ends a search that is to go on from its checkpoint with more threads.
 var errMoreCores = errors.New("more cores are free")
 
@@ -37,6 +40,8 @@ type search struct {
 	result  result
 	// file is nil for a game that needs no table.
 	file *checkpoint.File
+	// hasShortProof says that the checkpoint is needless, since the proof is soon found again.
+	hasShortProof bool
 	// timeUp says that the game has used up its time, which is Survey.Each.
 	timeUp bool
 }
@@ -143,7 +148,7 @@ func (w *worker) memory() uint64 {
 	return max(total/uint64(w.Work.Threads)*uint64(w.cores), 1)
 }
 
-// period searches, and saves the table unless a proof has made it needless. So an easy game never has a checkpoint.
+// period searches, and saves the table unless the proof is short. So an easy game never has a checkpoint.
 func (s *search) period(
 	ctx context.Context,
 	solve *solver.Solver,
@@ -166,7 +171,8 @@ func (s *search) period(
 		return solver.PeriodReport{}, err
 	}
 	report, err := s.periodInTime(ctx, solve, game)
-	if err != nil || report.Status != solver.Proved {
+	s.hasShortProof = err == nil && report.Status == solver.Proved && report.ComputedTo < longProof
+	if !s.hasShortProof {
 		// A failed save matters more than what ended the search, since it loses work.
 		err = cmp.Or(s.file.Save(), err)
 	}
@@ -244,7 +250,7 @@ func (s *search) record(failure error) error {
 	if err := s.folder.writeResult(s.result, durable); err != nil {
 		return err
 	}
-	if saved && s.result.Status == Proved {
+	if saved && s.hasShortProof {
 		_ = os.Remove(s.folder.checkpointPath(s.job.game, s.result.Fingerprint)) // one that stays costs only space
 	}
 	return nil
