@@ -105,7 +105,8 @@ func TestALongProofKeepsItsCertificate(t *testing.T) {
 	if totals.ByStatus[Proved] != 2 || checkpointsIn(t, dir) != 1 {
 		t.Fatalf("%+v, with %d checkpoints", totals, checkpointsIn(t, dir))
 	}
-	_, snapshot, err := checkpoint.Read(t.Context(), folder(dir).checkpointPath(long, ""), table.New(limit.NewMemory(0)))
+	path := folder(dir).checkpointPath(long, "")
+	_, snapshot, err := checkpoint.Read(t.Context(), path, table.New(limit.NewMemory(0)))
 	must(t, err)
 	if snapshot == nil || snapshot.Pattern.Period != 11_770_282 {
 		t.Error("the checkpoint lacks the period")
